@@ -1,0 +1,3 @@
+//! The TOON codec beside toon-format.
+
+fn main() {}

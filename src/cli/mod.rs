@@ -1,0 +1,141 @@
+//! The command line: one file a command, and the only user of clap and the terminal.
+
+mod check;
+mod clean;
+mod completions;
+mod deps;
+mod describe;
+mod find;
+mod graph;
+mod hooks;
+mod init;
+mod map;
+mod mcp;
+mod merge_driver;
+mod outline;
+mod pack;
+mod status;
+mod sync;
+mod tokens;
+mod toon;
+mod ui;
+mod unpack;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use miette::IntoDiagnostic;
+
+use self::ui::Ui;
+use crate::disk::DiskError;
+use crate::lang::STACK_BYTES;
+use crate::workspace::Workspace;
+
+/// Keeps a repository's AI-readable indexes committed and true.
+#[derive(Parser)]
+#[command(name = "lexi", version, max_term_width = 100)]
+#[command(after_help = "Exit codes: 0 done or fresh, 1 stale, 2 any error.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
+    directory: Option<PathBuf>,
+
+    /// Print only results and errors
+    #[arg(short, long, global = true, help_heading = "Global options")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Sync(sync::Args),
+    Check(check::Args),
+    Status(status::Args),
+    Clean(clean::Args),
+    Find(find::Args),
+    Map(map::Args),
+    Deps(deps::Args),
+    Outline(outline::Args),
+    Tokens(tokens::Args),
+    Pack(pack::Args),
+    Unpack(unpack::Args),
+    Graph(graph::Args),
+    Describe(describe::Args),
+    Toon(toon::Args),
+    Mcp(mcp::Args),
+    Hooks(hooks::Args),
+    MergeDriver(merge_driver::Args),
+    Completions(completions::Args),
+}
+
+/// How a command that met no error ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    Stale,
+}
+
+/// Runs the `lexi` program with the process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let ui = Ui::new(cli.quiet);
+    // Parsers recurse as deep as their input nests, on this thread as on the pool's.
+    let outcome = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let running = thread.spawn_scoped(scope, || run(cli, &ui)).into_diagnostic()?;
+        running.join().unwrap_or_else(|_| Err(miette::miette!("lexi met a bug; please report it")))
+    });
+    match outcome {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Stale) => ExitCode::from(1),
+        Err(error) => {
+            ui.error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli, ui: &Ui) -> miette::Result<Outcome> {
+    if let Some(directory) = &cli.directory {
+        std::env::set_current_dir(directory).map_err(DiskError::on("enter", directory))?;
+    }
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).use_current_thread();
+    pool.build_global().into_diagnostic()?;
+    match cli.command {
+        Command::Init(args) => init::run(args, ui),
+        Command::Sync(args) => sync::run(args, ui),
+        Command::Check(args) => check::run(args, ui),
+        Command::Status(args) => status::run(args, ui),
+        Command::Clean(args) => clean::run(args, ui),
+        Command::Find(args) => find::run(args, ui),
+        Command::Map(args) => map::run(args, ui),
+        Command::Deps(args) => deps::run(args, ui),
+        Command::Outline(args) => outline::run(args, ui),
+        Command::Tokens(args) => tokens::run(args, ui),
+        Command::Pack(args) => pack::run(args, ui),
+        Command::Unpack(args) => unpack::run(args, ui),
+        Command::Graph(args) => graph::run(args, ui),
+        Command::Describe(args) => describe::run(args, ui),
+        Command::Toon(args) => toon::run(args, ui),
+        Command::Mcp(args) => mcp::run(args, ui),
+        Command::Hooks(args) => hooks::run(args, ui),
+        Command::MergeDriver(args) => merge_driver::run(args, ui),
+        Command::Completions(args) => completions::run(args, ui),
+    }
+}
+
+/// The workspace around the current directory.
+fn workspace() -> miette::Result<Workspace> {
+    let here =
+        dunce::canonicalize(".").map_err(DiskError::on("find", "the current folder".as_ref()))?;
+    Workspace::discover(&here)
+}
+
+/// A flag's value, spelled as in the config file.
+fn config_value<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(serde::de::value::StrDeserializer::new(text))
+}

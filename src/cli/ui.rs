@@ -1,0 +1,145 @@
+//! The terminal: results on stdout; notes, warnings, progress and errors on stderr.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use miette::{GraphicalReportHandler, GraphicalTheme, IntoDiagnostic, WrapErr};
+use serde::Serialize;
+
+use crate::project::Progress;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+
+/// A bar that flashes by is only noise.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+/// How many warnings of one kind are spelled out.
+const MAX_WARNINGS: usize = 10;
+
+pub struct Ui {
+    quiet: bool,
+}
+
+/// A progress bar that appears once the work has proved long, and clears itself when dropped.
+pub struct Bar {
+    bar: ProgressBar,
+    shown_from: Option<Instant>,
+}
+
+impl Ui {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
+    /// Writes a result byte for byte.
+    pub fn write(&self, result: impl AsRef<[u8]>) -> miette::Result<()> {
+        finish_output(io::stdout().lock(), result.as_ref())
+    }
+
+    /// Writes a result for people, with its styles only where they are wanted.
+    pub fn show(&self, result: impl Display) -> miette::Result<()> {
+        let text = result.to_string();
+        match anstream::AutoStream::choice(&io::stdout()) {
+            anstream::ColorChoice::Never => {
+                self.write(anstream::adapter::strip_str(&text).to_string())
+            }
+            _ => finish_output(anstream::stdout().lock(), text.as_bytes()),
+        }
+    }
+
+    pub fn json(&self, result: &impl Serialize) -> miette::Result<()> {
+        self.write(serde_json::to_string_pretty(result).into_diagnostic()? + "\n")
+    }
+
+    /// One line on stderr, unless quiet.
+    pub fn note(&self, message: impl Display) {
+        if !self.quiet {
+            let _ = writeln!(anstream::stderr(), "{message}");
+        }
+    }
+
+    pub fn hint(&self, message: impl Display) {
+        self.note(format_args!("{DIM}hint:{DIM:#} {message}"));
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        self.note(format_args!("{YELLOW}warning:{YELLOW:#} {message}"));
+    }
+
+    /// The first few of many warnings, and how many more there are.
+    pub fn warn_all(&self, messages: &[impl Display]) {
+        messages.iter().take(MAX_WARNINGS).for_each(|message| self.warn(message));
+        if messages.len() > MAX_WARNINGS {
+            self.warn(format_args!("and {} more", messages.len() - MAX_WARNINGS));
+        }
+    }
+
+    pub fn error(&self, error: &miette::Report) {
+        let mut theme = GraphicalTheme::unicode();
+        theme.characters.error = "error:".into();
+        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
+        let mut text = String::new();
+        let _ = handler.render_report(&mut text, error.as_ref());
+        let _ = write!(anstream::stderr(), "{}", text.trim_start_matches(' '));
+    }
+
+    pub fn progress(&self, activity: &'static str) -> Bar {
+        let template = "{msg} [{bar:30}] {human_pos}/{human_len}";
+        let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+        let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
+        let is_wanted = !self.quiet && io::stderr().is_terminal();
+        Bar {
+            bar: bar.with_message(activity).with_finish(ProgressFinish::AndClear),
+            shown_from: is_wanted.then(|| Instant::now() + PROGRESS_DELAY),
+        }
+    }
+}
+
+impl Progress for Bar {
+    fn expect(&self, steps: usize) {
+        self.bar.set_length(self.bar.length().unwrap_or(0) + steps as u64);
+    }
+
+    fn advance(&self, steps: usize) {
+        let Some(shown_from) = self.shown_from else { return };
+        if self.bar.is_hidden() && Instant::now() >= shown_from {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(steps as u64);
+    }
+}
+
+/// A reader that has seen enough and closed the pipe is no error, and changes no exit code.
+fn finish_output(mut output: impl Write, bytes: &[u8]) -> miette::Result<()> {
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.into_diagnostic().wrap_err("cannot write to standard output"),
+    }
+}
+
+/// `12,345`.
+pub fn grouped(number: usize) -> impl Display {
+    indicatif::HumanCount(number as u64)
+}
+
+/// `1 file`, `1,200 files`, `2 indexes`, `3 directories`.
+pub fn counted(number: usize, noun: &str) -> String {
+    let noun = match noun.strip_suffix('y') {
+        _ if number == 1 => noun.to_owned(),
+        Some(stem) if !stem.ends_with('e') => format!("{stem}ies"),
+        _ if noun.ends_with(['x', 's', 'h']) && !noun.ends_with("th") => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    };
+    format!("{} {noun}", grouped(number))
+}

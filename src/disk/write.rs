@@ -1,0 +1,64 @@
+//! Atomic writes and removals.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::DiskError;
+use crate::path::RepoPath;
+
+/// Replaces the file at `path` below `root` in one step, making its directories as needed.
+pub(crate) fn write(root: &Path, path: &RepoPath, bytes: &[u8]) -> Result<(), DiskError> {
+    create_directories(root, &path.parent().unwrap_or_default())?;
+    write_file(&path.under(root), bytes)
+}
+
+/// Replaces `file` in one step. A symlink in its place is replaced, not followed.
+pub(crate) fn write_file(file: &Path, bytes: &[u8]) -> Result<(), DiskError> {
+    let attempt = || {
+        let directory = file.parent().filter(|parent| *parent != Path::new(""));
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".lexi-tmp-");
+        // The umask narrows this to the mode of any ordinary file.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut temporary = builder.tempfile_in(directory.unwrap_or(Path::new(".")))?;
+        temporary.as_file_mut().write_all(bytes)?;
+        temporary.persist(file).map(drop).map_err(|failure| failure.error)
+    };
+    attempt().map_err(DiskError::on("write", file))
+}
+
+/// Makes `directory` below `root`, and refuses where a part of it is a symlink or a file.
+pub(crate) fn create_directories(root: &Path, directory: &RepoPath) -> Result<(), DiskError> {
+    for depth in 1..=directory.components().count() {
+        let path = directory.truncated(depth).under(root);
+        let attempt = || match super::metadata(&path)? {
+            Some(found) if found.is_dir() => Ok(()),
+            Some(found) if found.is_symlink() => Err(io::Error::other("it is a symlink")),
+            Some(_) => Err(io::ErrorKind::NotADirectory.into()),
+            None => fs::create_dir(&path).or_else(|error| match error.kind() {
+                io::ErrorKind::AlreadyExists => Ok(()),
+                _ => Err(error),
+            }),
+        };
+        attempt().map_err(DiskError::on("write into", &path))?;
+    }
+    Ok(())
+}
+
+/// Removes the file at `path`, if it is there, and the directories that this leaves empty.
+pub(crate) fn remove(root: &Path, path: &RepoPath) -> Result<(), DiskError> {
+    let file = path.under(root);
+    let is_there = super::is_real_directory(root, &path.parent().unwrap_or_default())
+        && super::metadata(&file).map_err(DiskError::on("remove", &file))?.is_some();
+    if is_there {
+        fs::remove_file(&file).map_err(DiskError::on("remove", &file))?;
+        for directory in path.ancestors() {
+            if directory.is_root() || fs::remove_dir(directory.under(root)).is_err() {
+                break;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! What a file's content determines, and the store that remembers it.
+//!
+//! Nothing here may depend on a path beyond the language that it selects: facts are shared by every
+//! file with the same content.
+
+use serde::{Deserialize, Serialize};
+
+use crate::lang::{Detail, Language, Outline};
+use crate::text;
+use crate::tokens::Encoding;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    /// Zero for anything but text.
+    pub tokens: usize,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Text(Box<Outline>),
+    /// Nothing, or only white space.
+    Blank,
+    Binary,
+    /// Beyond [`crate::snapshot::MAX_FILE_BYTES`].
+    TooLarge,
+    LfsPointer,
+    Symlink {
+        target: String,
+    },
+    Submodule,
+}
+
+/// Remembers values by a digest of everything that they depend on. It may forget at any time.
+pub(crate) trait Store: Send + Sync {
+    fn get(&self, key: u128) -> Option<Vec<u8>>;
+    fn put(&self, key: u128, value: &[u8]);
+}
+
+/// Remembers nothing.
+pub(crate) struct NoStore;
+
+impl Facts {
+    /// The facts of a regular file. Without a `language`, its shebang may name one.
+    pub fn of(bytes: &[u8], language: Option<&'static Language>, encoding: Encoding) -> Self {
+        let Some(text) = text::decode(bytes) else { return Content::Binary.into() };
+        if is_lfs_pointer(&text) {
+            return Content::LfsPointer.into();
+        }
+        let content = if text.trim_start().is_empty() {
+            Content::Blank
+        } else {
+            Content::Text(Box::new(crate::lang::outline(&text, language, Detail::Declarations)))
+        };
+        Self { tokens: encoding.count(&text), content }
+    }
+
+    pub fn outline(&self) -> Option<&Outline> {
+        match &self.content {
+            Content::Text(outline) => Some(outline),
+            _ => None,
+        }
+    }
+}
+
+impl From<Content> for Facts {
+    fn from(content: Content) -> Self {
+        Self { tokens: 0, content }
+    }
+}
+
+impl Store for NoStore {
+    fn get(&self, _: u128) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn put(&self, _: u128, _: &[u8]) {}
+}
+
+/// The Git LFS specification keeps a pointer under 1,024 bytes and its version line first.
+fn is_lfs_pointer(text: &str) -> bool {
+    text.len() < 1024
+        && text.starts_with("version https://git-lfs.github.com/spec/")
+        && text.contains("\noid ")
+}

@@ -1,0 +1,1 @@
+//! Past commits, as data for ranking.

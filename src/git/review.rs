@@ -1,0 +1,1 @@
+//! A branch's commits and changes, for review.

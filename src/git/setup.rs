@@ -1,0 +1,1 @@
+//! Where hooks live, and the settings that register the merge driver.

@@ -1,0 +1,170 @@
+//! What lexi knows about one file's text, in the same shape for every language.
+
+use serde::{Deserialize, Serialize};
+
+use super::document::Document;
+use super::web::Web;
+
+/// Stored with postcard, which has no room for skipped or flattened fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    /// The name of the language that was read, which a shebang may have decided.
+    pub language: Option<String>,
+    /// The file's own words, as [`super::doc::lead`] gives them.
+    pub doc: Option<String>,
+    /// The package or namespace that the file declares.
+    pub namespace: Option<String>,
+    /// In source order, each before its members.
+    pub entities: Vec<Entity>,
+    pub imports: Vec<Import>,
+    /// Names in an explicit list of exports, such as `__all__` or `export { a, b as c }`.
+    pub exports: Vec<Binding>,
+    /// Empty unless [`Detail::Calls`] was asked for.
+    pub calls: Vec<Call>,
+    /// The titles of tests that are calls and not declarations, such as `it("…")`.
+    pub test_titles: Vec<TestTitle>,
+    pub web: Option<Box<Web>>,
+    pub document: Option<Box<Document>>,
+    pub origin: Origin,
+    pub flaw: Option<Flaw>,
+}
+
+/// How much of a file to read. Calls cost a walk of every body, which only packs need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Declarations,
+    Calls,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entity {
+    pub kind: EntityKind,
+    pub name: String,
+    /// What qualifies the name, with its separator: `Class::`, `logger.`, or nothing.
+    pub scope: String,
+    /// The position of the enclosing entity in [`Outline::entities`].
+    pub parent: Option<u32>,
+    pub is_public: bool,
+    pub is_test: bool,
+    /// 1-based and inclusive, from the declaration itself, after comments and decorators.
+    pub start: u32,
+    pub end: u32,
+    /// The declaration without its body, as [`super::doc::signature`] gives it.
+    pub signature: String,
+    /// As [`super::doc::lead`] gives it.
+    pub doc: Option<String>,
+    /// What a type extends or implements; for a Rust method, the trait that it implements.
+    pub bases: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EntityKind {
+    #[default]
+    Function,
+    Method,
+    Class,
+    Struct,
+    Enum,
+    Trait,
+    Interface,
+    Type,
+    Module,
+    Object,
+    Component,
+    Macro,
+    Constant,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Import {
+    pub kind: ImportKind,
+    /// The module as written: `./a.js`, `..models`, `crate::io`, `java.util.List`, `stdio.h`.
+    pub specifier: String,
+    /// What is taken from it. `default` is a default import, and `*` the whole module.
+    pub names: Vec<Binding>,
+    pub is_type_only: bool,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ImportKind {
+    /// A module by its name: `import`, `use`, `using`, `require`, `#include <…>`.
+    #[default]
+    Module,
+    /// `export … from`, `pub use`.
+    Reexport,
+    /// `import()`.
+    Dynamic,
+    /// A pattern, as in `import.meta.glob`.
+    Glob,
+    /// A file by its path: `#include "…"`, `source`, `require_relative`, PHP's `require`.
+    File,
+    /// Rust's `mod name;`.
+    Submodule,
+}
+
+/// `name as alias`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Binding {
+    pub name: String,
+    pub alias: Option<String>,
+    pub is_type_only: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// The function, method, macro or constructed type.
+    pub name: String,
+    /// What stands before the name, as in `self`, `os.path` or `Foo`; `?` for other expressions.
+    pub receiver: Option<String>,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TestTitle {
+    pub title: String,
+    /// Whether it heads a group of tests, as `describe` does.
+    pub is_group: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Origin {
+    #[default]
+    Written,
+    Generated,
+    Minified,
+}
+
+/// Why an outline may be incomplete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Flaw {
+    SyntaxError,
+    TooLarge,
+    TooDeep,
+}
+
+impl Binding {
+    /// The name on the receiving side.
+    pub fn bound_name(&self) -> &str {
+        self.alias.as_deref().unwrap_or(&self.name)
+    }
+}
+
+impl std::fmt::Display for EntityKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl std::fmt::Display for Flaw {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::SyntaxError => "has a syntax error, so its outline may be incomplete",
+            Self::TooLarge => "is too large to outline",
+            Self::TooDeep => "is nested too deeply to outline",
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Keeps a repository's AI-readable indexes committed and true.
+//!
+//! The `lexi` program is the main way in. The library holds the parts that are useful alone:
+//!
+//! - [`aindex`] reads, writes and merges `.aindex` files.
+//! - [`pack`] turns source text into sandwiches with entity and dependency indexes.
+//! - [`tokens`] counts tokens exactly.
+//! - [`toon`] encodes and decodes TOON.
+
+// A module imports only from the groups above it; docs/architecture.md has the map.
+pub mod tokens;
+pub mod toon;
+
+mod path;
+mod text;
+
+mod snapshot;
+
+mod config;
+
+mod lang;
+
+mod facts;
+mod secrets;
+mod written;
+
+mod project;
+
+mod summary;
+
+pub mod aindex;
+
+mod graph;
+
+pub mod pack;
+
+mod query;
+
+// From here on, modules may use the disk, git and the environment.
+mod disk;
+
+mod cache;
+mod git;
+
+mod workspace;
+
+mod sync;
+
+mod hooks;
+mod mcp;
+mod model;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::main;
+
+#[cfg(test)]
+mod testing;

@@ -1,0 +1,116 @@
+//! A snapshot read under its own config: the input of every index, map, pack and query.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::config::{Config, Scope, Treatment};
+use crate::facts::{Content, Facts, Store};
+use crate::lang::Language;
+use crate::snapshot::{Entry, EntryKind, ReadError, Snapshot};
+use crate::written::Descriptions;
+
+pub(crate) struct Project {
+    pub snapshot: Snapshot,
+    pub config: Config,
+    pub scope: Scope,
+    pub written: Descriptions,
+    store: Box<dyn Store>,
+    files_analysed: AtomicUsize,
+}
+
+/// Hears how long work is getting on. `()` ignores it.
+pub(crate) trait Progress: Sync {
+    /// Adds to the work that is to be done.
+    fn expect(&self, _steps: usize) {}
+    fn advance(&self, _steps: usize) {}
+}
+
+impl Progress for () {}
+
+impl Project {
+    pub fn open(snapshot: Snapshot, store: Box<dyn Store>) -> miette::Result<Self> {
+        let config = Config::load(&snapshot)?;
+        Self::with_config(snapshot, config, store)
+    }
+
+    pub fn with_config(
+        snapshot: Snapshot,
+        config: Config,
+        store: Box<dyn Store>,
+    ) -> miette::Result<Self> {
+        let scope = Scope::new(&config, &snapshot)?;
+        let written = Descriptions::load(&snapshot)?;
+        Ok(Self { snapshot, config, scope, written, store, files_analysed: AtomicUsize::new(0) })
+    }
+
+    /// The entries that have a row of their own in an index, sorted by path.
+    pub fn listed(&self) -> impl Iterator<Item = &Entry> {
+        let treated = self.scope.treat_all(self.snapshot.entries());
+        treated.filter(|(_, treatment)| *treatment == Treatment::Listed).map(|(entry, _)| entry)
+    }
+
+    pub fn facts(&self, entry: &Entry) -> Result<Facts, ReadError> {
+        match entry.kind {
+            EntryKind::Submodule => Ok(Content::Submodule.into()),
+            EntryKind::Symlink => {
+                let target = String::from_utf8_lossy(&self.snapshot.read(entry)?).into_owned();
+                Ok(Content::Symlink { target }.into())
+            }
+            EntryKind::File | EntryKind::Executable => self.remember("facts", entry, || {
+                self.files_analysed.fetch_add(1, Ordering::Relaxed);
+                let language = Language::of_path(&entry.path);
+                match self.snapshot.read(entry) {
+                    Ok(bytes) => Ok(Facts::of(&bytes, language, self.config.tokens.encoding)),
+                    Err(error) if error.is_too_large() => Ok(Content::TooLarge.into()),
+                    Err(error) => Err(error),
+                }
+            }),
+        }
+    }
+
+    /// The stored value of `kind` for this file, or else the result of `compute`, which may depend
+    /// only on the file's content, its language and the token encoding.
+    pub fn remember<T: Serialize + DeserializeOwned, E>(
+        &self,
+        kind: &str,
+        entry: &Entry,
+        compute: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let language = Language::of_path(&entry.path).map_or("", |language| language.name);
+        let encoding = self.config.tokens.encoding.name();
+        let inputs = [entry.id.as_bytes(), language.as_bytes(), encoding.as_bytes()];
+        self.remember_by(kind, &inputs, compute)
+    }
+
+    /// Like [`Self::remember`], for a value that depends only on `inputs`.
+    pub fn remember_by<T: Serialize + DeserializeOwned, E>(
+        &self,
+        kind: &str,
+        inputs: &[&[u8]],
+        compute: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut digest = Xxh3Default::new();
+        for part in [kind.as_bytes()].iter().chain(inputs) {
+            digest.update(&(part.len() as u64).to_le_bytes());
+            digest.update(part);
+        }
+        let key = digest.digest128();
+        if let Some(value) = self.store.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok())
+        {
+            return Ok(value);
+        }
+        let value = compute()?;
+        if let Ok(bytes) = postcard::to_stdvec(&value) {
+            self.store.put(key, &bytes);
+        }
+        Ok(value)
+    }
+
+    /// How many files had to be read because the store lacked their facts.
+    pub fn files_analysed(&self) -> usize {
+        self.files_analysed.load(Ordering::Relaxed)
+    }
+}

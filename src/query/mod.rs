@@ -1,0 +1,1 @@
+//! Answers within a token budget.

@@ -1,0 +1,1 @@
+//! Secrets that stay out of packs and prompts.

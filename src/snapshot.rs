@@ -1,0 +1,205 @@
+//! The files of one tree, whatever their source.
+//!
+//! A snapshot holds paths and content ids, and reads content only on request. Where the files come
+//! from is left to `git` and `disk`; which of them count is left to `config`.
+
+use std::io;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::path::RepoPath;
+
+/// Larger files are listed but never read. The largest source in Linux has 24 MB.
+pub(crate) const MAX_FILE_BYTES: u64 = 32 << 20;
+
+pub(crate) struct Snapshot {
+    /// Sorted by path, so that everything below a directory is one slice.
+    entries: Vec<Entry>,
+    contents: Box<dyn Contents>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub path: RepoPath,
+    pub kind: EntryKind,
+    pub id: BlobId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum EntryKind {
+    File,
+    Executable,
+    /// Its content is the link's target.
+    Symlink,
+    /// It has no content.
+    Submodule,
+}
+
+/// Names content: equal ids mean equal bytes. In a repository it is git's id, padded with zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct BlobId([u8; 32]);
+
+/// Where a snapshot's content is read from.
+pub(crate) trait Contents: Send + Sync {
+    /// Fails with [`io::ErrorKind::FileTooLarge`] beyond [`MAX_FILE_BYTES`].
+    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>>;
+
+    /// The id that a file holding `bytes` would have.
+    fn id_of(&self, bytes: &[u8]) -> BlobId {
+        BlobId::of(bytes)
+    }
+}
+
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("cannot read {path}")]
+pub(crate) struct ReadError {
+    pub path: RepoPath,
+    pub source: io::Error,
+}
+
+/// What a directory holds directly.
+pub(crate) enum Child<'a> {
+    Entry(&'a Entry),
+    Directory(RepoPath),
+}
+
+impl Snapshot {
+    pub fn new(mut entries: Vec<Entry>, contents: Box<dyn Contents>) -> Self {
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries.dedup_by(|a, b| a.path == b.path);
+        Self { entries, contents }
+    }
+
+    pub fn in_memory(files: impl IntoIterator<Item = (RepoPath, Vec<u8>)>) -> Self {
+        let mut blobs = FxHashMap::default();
+        let entries = files.into_iter().map(|(path, bytes)| {
+            let id = BlobId::of(&bytes);
+            blobs.insert(id, bytes);
+            Entry { path, kind: EntryKind::File, id }
+        });
+        Self::new(entries.collect(), Box::new(blobs))
+    }
+
+    /// Every entry, sorted by path.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Entry> {
+        let found = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path));
+        found.ok().map(|position| &self.entries[position])
+    }
+
+    /// The entries at any depth below `directory`.
+    pub fn below(&self, directory: &str) -> &[Entry] {
+        if directory.is_empty() {
+            return &self.entries;
+        }
+        let prefix = format!("{directory}/");
+        let start = self.entries.partition_point(|entry| entry.path.as_str() < prefix.as_str());
+        let rest = &self.entries[start..];
+        &rest[..rest.partition_point(|entry| entry.path.as_str().starts_with(&prefix))]
+    }
+
+    pub fn is_directory(&self, path: &str) -> bool {
+        !self.below(path).is_empty()
+    }
+
+    pub fn children(&self, directory: &RepoPath) -> impl Iterator<Item = Child<'_>> + use<'_> {
+        let depth = directory.components().count() + 1;
+        let mut rest = self.below(directory.as_str());
+        std::iter::from_fn(move || {
+            let first = rest.first()?;
+            let child = first.path.truncated(depth);
+            if child == first.path {
+                rest = &rest[1..];
+                return Some(Child::Entry(first));
+            }
+            rest = &rest[rest.partition_point(|entry| entry.path.is_within(child.as_str()))..];
+            Some(Child::Directory(child))
+        })
+    }
+
+    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, ReadError> {
+        self.contents.read(entry).map_err(|source| ReadError { path: entry.path.clone(), source })
+    }
+
+    /// The decoded text of a regular file; `None` for anything binary, too large or not a file.
+    pub fn text(&self, entry: &Entry) -> Result<Option<String>, ReadError> {
+        if !entry.is_file() {
+            return Ok(None);
+        }
+        match self.read(entry) {
+            Ok(bytes) => Ok(crate::text::decode(&bytes).map(String::from)),
+            Err(error) if error.is_too_large() => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The id that a file holding `bytes` would have in this snapshot.
+    pub fn id_of(&self, bytes: &[u8]) -> BlobId {
+        self.contents.id_of(bytes)
+    }
+}
+
+impl Entry {
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, EntryKind::File | EntryKind::Executable)
+    }
+}
+
+impl BlobId {
+    /// Stands for any file on disk that is too large to read: their facts are all the same.
+    pub const TOO_LARGE: Self = Self([0xFF; 32]);
+
+    /// An id from a digest of at most 32 bytes.
+    pub fn from_digest(digest: &[u8]) -> Self {
+        let mut id = [0; 32];
+        id.iter_mut().zip(digest).for_each(|(to, from)| *to = *from);
+        Self(id)
+    }
+
+    /// The id of `bytes` outside a repository.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::from_digest(&xxhash_rust::xxh3::xxh3_128(bytes).to_le_bytes())
+    }
+
+    pub fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+}
+
+impl ReadError {
+    pub fn is_too_large(&self) -> bool {
+        self.source.kind() == io::ErrorKind::FileTooLarge
+    }
+}
+
+impl Contents for FxHashMap<BlobId, Vec<u8>> {
+    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        self.get(&entry.id).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_directory_is_told_from_names_that_start_like_it() {
+        let paths = ["a-b", "a.txt", "a/b/c", "a/b/d", "a/e", "ab/f"];
+        let snapshot = Snapshot::in_memory(paths.map(|path| (RepoPath::constant(path), vec![])));
+        let children = |directory| -> Vec<String> {
+            let name = |child| match child {
+                Child::Entry(entry) => entry.path.to_string(),
+                Child::Directory(path) => format!("{path}/"),
+            };
+            snapshot.children(&RepoPath::constant(directory)).map(name).collect()
+        };
+        assert_eq!(children(""), ["a-b", "a.txt", "a/", "ab/"]);
+        assert_eq!(children("a"), ["a/b/", "a/e"]);
+        assert_eq!(snapshot.below("a").len(), 3);
+        assert!(!snapshot.is_directory("a.txt"));
+    }
+}

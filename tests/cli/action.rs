@@ -1,0 +1,1 @@
+//! `lexi action`.

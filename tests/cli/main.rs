@@ -1,0 +1,14 @@
+//! Drives the `lexi` program, and the real `git`, as a user would.
+
+mod action;
+mod deps;
+mod describe;
+mod graph;
+mod hooks;
+mod init;
+mod mcp;
+mod pack;
+mod query;
+mod sandbox;
+mod sync;
+mod toon;
