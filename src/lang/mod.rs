@@ -24,6 +24,8 @@ mod shell;
 mod swift;
 mod syntax;
 mod table;
+#[cfg(test)]
+pub(crate) mod testing;
 pub(crate) mod web;
 
 pub(crate) use self::lines::Lines;

@@ -1,0 +1,84 @@
+//! An outline as compact text, so that a language's tests are text in, text out.
+
+use super::{Binding, Call, Detail, Entity, Import, ImportKind, Language, Outline};
+
+/// The declarations and imports of `text`, read as the language of that name.
+pub(crate) fn declarations(language: &str, text: &str) -> String {
+    render(&outline(language, text, Detail::Declarations))
+}
+
+/// The calls in `text`, as `LINE:RECEIVER.NAME` with spaces between.
+pub(crate) fn calls(language: &str, text: &str) -> String {
+    let calls = outline(language, text, Detail::Calls).calls;
+    calls.iter().map(call).collect::<Vec<_>>().join(" ")
+}
+
+/// Outlines `text` less one leading line break, so that an example may start on its own line.
+pub(crate) fn outline(language: &str, text: &str, detail: Detail) -> Outline {
+    let language = Language::named(language).expect("a language of the table");
+    super::outline(text.strip_prefix('\n').unwrap_or(text), Some(language), detail)
+}
+
+/// One line a fact. Calls, `web` and `document` are left to the tests that are about them.
+pub(crate) fn render(outline: &Outline) -> String {
+    let mut lines = Vec::new();
+    lines.extend(outline.flaw.map(|flaw| format!("flaw {flaw:?}")));
+    lines.extend(outline.doc.iter().map(|doc| format!("doc {doc}")));
+    lines.extend(outline.namespace.iter().map(|name| format!("namespace {name}")));
+    lines.extend(outline.imports.iter().map(import));
+    if !outline.exports.is_empty() {
+        lines.push(format!("exports {}", bindings(&outline.exports)));
+    }
+    lines.extend(outline.entities.iter().map(|each| entity(each, &outline.entities)));
+    lines.extend(
+        outline
+            .test_titles
+            .iter()
+            .map(|test| format!("{} {}", if test.is_group { "group" } else { "test" }, test.title)),
+    );
+    lines.join("\n")
+}
+
+/// `3-9 pub method Cart::add : Base | SIGNATURE | DOC`, indented under its parent.
+fn entity(entity: &Entity, all: &[Entity]) -> String {
+    let Entity { kind, name, scope, start, end, signature, .. } = entity;
+    let parents = std::iter::successors(entity.parent, |&parent| all[parent as usize].parent);
+    let indent = "  ".repeat(parents.count());
+    let visibility = if entity.is_public { "pub" } else { "prv" };
+    let test = if entity.is_test { " test" } else { "" };
+    let bases = prefixed(" : ", &entity.bases.join(", "));
+    let signature = prefixed(" | ", signature);
+    let doc = prefixed(" | ", entity.doc.as_deref().unwrap_or_default());
+    format!("{indent}{start}-{end} {visibility}{test} {kind} {scope}{name}{bases}{signature}{doc}")
+}
+
+/// `1 import file ./a (b as c)`.
+fn import(import: &Import) -> String {
+    let kind = match import.kind {
+        ImportKind::Module => String::new(),
+        other => format!(" {other:?}").to_lowercase(),
+    };
+    let type_only = if import.is_type_only { " type" } else { "" };
+    let line = format!("{} import{kind}{type_only} {}", import.line, import.specifier);
+    if import.names.is_empty() { line } else { format!("{line} ({})", bindings(&import.names)) }
+}
+
+fn bindings(bindings: &[Binding]) -> String {
+    let each = bindings.iter().map(|binding| {
+        let type_only = if binding.is_type_only { "type " } else { "" };
+        let alias = prefixed(" as ", binding.alias.as_deref().unwrap_or_default());
+        format!("{type_only}{}{alias}", binding.name)
+    });
+    each.collect::<Vec<_>>().join(", ")
+}
+
+fn call(call: &Call) -> String {
+    match &call.receiver {
+        Some(receiver) => format!("{}:{receiver}.{}", call.line, call.name),
+        None => format!("{}:{}", call.line, call.name),
+    }
+}
+
+fn prefixed(prefix: &str, text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{prefix}{text}") }
+}
