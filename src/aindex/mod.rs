@@ -1,4 +1,39 @@
 //! The `.aindex` format: one directory's summary, files and subdirectories, in Markdown.
+//!
+//! ```
+//! use lexi::aindex::{FileEntry, Index};
+//!
+//! let index = Index {
+//!     directory_name: "src/".into(),
+//!     summary: "The command-line program.".into(),
+//!     files: vec![FileEntry { name: "main.rs".into(), tokens: 42, description: "Runs it.".into() }],
+//!     subdirectories: Vec::new(),
+//! };
+//! let text = index.render();
+//! assert!(text.contains("| `main.rs` | 42 | Runs it. |\n"));
+//! assert_eq!(Index::parse(&text)?, index);
+//! # Ok::<(), lexi::aindex::ParseError>(())
+//! ```
+//!
+//! Every string in the model is plain text, and any string survives [`Index::render`] followed by
+//! [`Index::parse`]. Code spans in summaries and descriptions display as code. Any other markup
+//! is escaped, and only where GitHub Flavored Markdown would act on it.
+
+mod escape;
+mod merge;
+mod parse;
+mod render;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+pub use self::merge::merge;
+pub use self::parse::{ParseError, ParseErrorKind};
+
+const FILES_HEADING: &str = "Files";
+const SUBDIRECTORIES_HEADING: &str = "Subdirectories";
 
 /// The contents of one `.aindex` file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,6 +46,18 @@ pub struct Index {
     pub files: Vec<FileEntry>,
     /// The subdirectories, in any order.
     pub subdirectories: Vec<DirEntry>,
+}
+
+impl Index {
+    /// The row of the file called `name`. For many look-ups, use [`Index::files_by_name`].
+    pub fn file(&self, name: &str) -> Option<&FileEntry> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
+    /// The files' rows by name. Of rows with the same name, the first is kept.
+    pub fn files_by_name(&self) -> BTreeMap<&str, &FileEntry> {
+        self.files.iter().rev().map(|file| (file.name.as_str(), file)).collect()
+    }
 }
 
 /// A file's row.
@@ -31,4 +78,8 @@ pub struct DirEntry {
     pub name: String,
     /// The start of its summary.
     pub description: String,
+}
+
+fn with_trailing_slash(name: &str) -> Cow<'_, str> {
+    if name.ends_with('/') { name.into() } else { format!("{name}/").into() }
 }
