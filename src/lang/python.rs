@@ -1,7 +1,0 @@
-//! Python.
-
-use super::{Detail, Outline};
-
-pub(super) fn outline(_text: &str, _detail: Detail) -> Outline {
-    Outline::default()
-}

@@ -1,0 +1,142 @@
+use insta::assert_snapshot;
+
+use crate::lang::testing::{calls, declarations};
+
+#[test]
+fn definitions_at_any_depth() {
+    assert_snapshot!(declarations("python", r#"
+"""Sends mail.
+
+More words."""
+RETRIES: int = 3
+RETRIES = 4
+app = App()
+_cache = {}
+T = TypeVar("T")
+type Address = str
+
+@register
+class Mailer(base.Backend, Generic[T], metaclass=Meta):
+    """Keeps one connection."""
+    LIMIT = 1
+
+    @retry(
+        times=2,
+    )
+    async def send(
+        self,  # The mailer.
+        text="a # b",
+    ) -> bool:
+        def attempt(): pass
+        return True
+        # Not part of the method.
+
+    def __len__(self): ...
+    def _close(self): ...
+
+try:
+    def fast(): ...
+except ImportError:
+    FALLBACK = True
+    scratch = 1
+    with lock:
+        class Slow: ...
+text = "def phantom(): pass"
+"#), @r#"
+    doc Sends mail.
+    4-4 pub constant RETRIES | RETRIES: int
+    6-6 pub constant app | app
+    9-9 pub type Address | type Address = str
+    12-28 pub class Mailer : base.Backend, Generic | class Mailer(base.Backend, Generic[T], metaclass=Meta) | Keeps one connection.
+      19-24 pub method Mailer::send | async def send(self, text="a # b") -> bool
+        23-23 prv function Mailer::send::attempt | def attempt()
+      27-27 pub method Mailer::__len__ | def __len__(self)
+      28-28 prv method Mailer::_close | def _close(self)
+    31-31 pub function fast | def fast()
+    33-33 pub constant FALLBACK | FALLBACK
+    36-36 pub class Slow | class Slow
+    37-37 pub constant text | text
+    "#);
+}
+
+#[test]
+fn imports_and_exports() {
+    assert_snapshot!(declarations("python", r#"
+import os.path, numpy as np
+from . import a, b as c
+from ..models import *
+if typing.TYPE_CHECKING:
+    from app import User
+else:
+    import runtime
+__all__ = ["a"] + ["c"]
+__all__ += ("load",)
+__all__.append("np")
+def load():
+    import json
+"#), @r"
+    1 import os.path (* as os.path)
+    1 import numpy (* as np)
+    2 import . (a, b as c)
+    3 import ..models (*)
+    5 import type app (User)
+    7 import runtime (* as runtime)
+    12 import dynamic json (* as json)
+    exports a, c, load, np
+    11-12 pub function load | def load()
+    ");
+}
+
+#[test]
+fn tests_are_marked() {
+    assert_snapshot!(declarations("python", r#"
+def test_login():
+    def test_view(): ...
+def testing(): ...
+class LoginTests(SimpleTestCase):
+    def setUp(self): ...
+    def test_empty(self): ...
+class Gate:
+    def test_func(self): ...
+"#), @r"
+    1-2 pub test function test_login | def test_login()
+      2-2 prv function test_login::test_view | def test_view()
+    3-3 pub function testing | def testing()
+    4-6 pub test class LoginTests : SimpleTestCase | class LoginTests(SimpleTestCase)
+      5-5 pub method LoginTests::setUp | def setUp(self)
+      6-6 pub test method LoginTests::test_empty | def test_empty(self)
+    7-8 pub class Gate | class Gate
+      8-8 pub method Gate::test_func | def test_func(self)
+    ");
+}
+
+#[test]
+fn a_syntax_error_keeps_what_is_around_it() {
+    assert_snapshot!(declarations("python", r#"
+def before(): ...
+<<<<<<< HEAD
+def ours(a, : ...
+=======
+print "old"
+>>>>>>> main
+class After:
+    def method(self): ...
+"#), @r"
+    flaw SyntaxError
+    1-1 pub function before | def before()
+    3-3 pub function ours | def ours(a, :
+    7-8 pub class After | class After
+      8-8 pub method After::method | def method(self)
+    ");
+}
+
+#[test]
+fn calls_name_their_receivers() {
+    assert_snapshot!(calls("python", r#"
+def run(self):
+    super().run(os.path.join(name()))
+    self.items[0].save()
+"#), @r"
+    2:super.run 2:super 2:os.path.join 2:name 3:?.save
+    ");
+}

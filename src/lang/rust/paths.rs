@@ -1,0 +1,330 @@
+//! What Rust code refers to: `use` trees, `mod` files, paths written out in code, and calls.
+//!
+//! Every specifier is given as the top of the file would spell it, so `super::a` inside an inline
+//! module becomes `self::a`.
+
+use rustc_hash::FxHashSet;
+use tree_sitter::Node;
+
+use super::{Source, is_visible, string_value};
+use crate::lang::{Binding, Call, Detail, Import, ImportKind};
+
+/// Lower-case names ahead of `::` that are no module worth an import.
+const NOT_MODULES: &[&str] = &[
+    "alloc",
+    "bool",
+    "char",
+    "clippy",
+    "core",
+    "diagnostic",
+    "f32",
+    "f64",
+    "i128",
+    "i16",
+    "i32",
+    "i64",
+    "i8",
+    "isize",
+    "rustdoc",
+    "rustfmt",
+    "self",
+    "std",
+    "str",
+    "u128",
+    "u16",
+    "u32",
+    "u64",
+    "u8",
+    "usize",
+];
+
+pub(super) struct Paths {
+    detail: Detail,
+    imports: Vec<Import>,
+    /// Paths in code. One is an import only if the file does not bind its first name.
+    mentions: Vec<Import>,
+    local_names: FxHashSet<String>,
+    calls: Vec<Call>,
+}
+
+/// One leaf of a `use` tree.
+struct Leaf<'a> {
+    path: Vec<&'a str>,
+    alias: Option<&'a str>,
+    line: u32,
+}
+
+impl Paths {
+    pub fn new(detail: Detail) -> Self {
+        let local_names = FxHashSet::default();
+        Self { detail, imports: Vec::new(), mentions: Vec::new(), local_names, calls: Vec::new() }
+    }
+
+    pub fn finish(mut self) -> (Vec<Import>, Vec<Call>) {
+        let mut seen = FxHashSet::default();
+        for mention in self.mentions {
+            let first = mention.specifier.split("::").next().unwrap_or_default();
+            let name = mention.names.first().map(|binding| binding.name.clone());
+            if !self.local_names.contains(first) && seen.insert((mention.specifier.clone(), name)) {
+                self.imports.push(mention);
+            }
+        }
+        self.imports.sort_by_key(|import| import.line);
+        self.calls.sort_by_key(|call| call.line);
+        (self.imports, self.calls)
+    }
+
+    pub fn add_local_name(&mut self, name: &str) {
+        self.local_names.insert(name.to_owned());
+    }
+
+    /// `mod name;`. With `#[path]` it is an import of that file, whose one name is the module's.
+    pub fn add_submodule(&mut self, module: &[String], attributes: &[&str], line: u32) {
+        self.local_names.extend(module.last().cloned());
+        let specifier = module.join("::");
+        let mut is_moved = false;
+        for attribute in attributes {
+            let always = string_value(attribute, "path");
+            is_moved |= always.is_some();
+            let sometimes = || {
+                let arguments = attribute.strip_prefix("cfg_attr")?;
+                arguments.split(',').find_map(|argument| string_value(argument.trim(), "path"))
+            };
+            if let Some(path) = always.or_else(sometimes) {
+                let names = vec![Binding { name: specifier.clone(), ..Binding::default() }];
+                let (kind, specifier) = (ImportKind::File, path.to_owned());
+                self.imports.push(Import { kind, specifier, names, line, ..Import::default() });
+            }
+        }
+        if !is_moved {
+            let kind = ImportKind::Submodule;
+            self.imports.push(Import { kind, specifier, line, ..Import::default() });
+        }
+    }
+
+    /// A `use` or an `extern crate`: one import for each run of names from the same module.
+    pub fn read_use(&mut self, node: Node<'_>, source: Source<'_>, modules: &[String]) {
+        let kind = if is_visible(node, source) { ImportKind::Reexport } else { ImportKind::Module };
+        let mut leaves = Vec::new();
+        flatten(node.child_by_field_name("argument").unwrap_or(node), source, &[], &mut leaves);
+        let first = self.imports.len();
+        for leaf in leaves {
+            let Some(mut import) = import_of(&leaf, modules) else { continue };
+            if leaf.path.len() > 1 || leaf.alias.is_some() {
+                let bound = leaf.alias.or(leaf.path.last().copied());
+                self.local_names.extend(bound.map(str::to_owned));
+            }
+            match self.imports[first..].last_mut() {
+                Some(last) if last.specifier == import.specifier => {
+                    last.names.append(&mut import.names);
+                }
+                _ => self.imports.push(Import { kind, ..import }),
+            }
+        }
+    }
+
+    /// Reads the paths in `node`, and its calls if they are wanted. Without calls, the walk enters
+    /// only the nodes in whose text a path of a module may start.
+    pub fn read_code(&mut self, node: Node<'_>, source: Source<'_>, modules: &[String]) {
+        let starts = self.path_starts(source.of(node), node.start_byte());
+        let wants_all = self.detail == Detail::Calls;
+        let mut pending = starts.as_slice();
+        let mut cursor = node.walk();
+        while wants_all || !pending.is_empty() {
+            let here = cursor.node();
+            pending = &pending[pending.partition_point(|&start| start < here.start_byte())..];
+            let holds_path = pending.first().is_some_and(|&start| start < here.end_byte());
+            if wants_all || holds_path {
+                let kind = here.kind();
+                if kind == "use_declaration" {
+                    self.read_use(here, source, modules);
+                } else if !is_text(kind) {
+                    if wants_all && node.kind() != "attribute_item" {
+                        self.read_calls(here, source);
+                    }
+                    if cursor.goto_first_child() {
+                        continue;
+                    }
+                    if pending.first() == Some(&here.start_byte()) {
+                        self.mention(here, source, modules);
+                    }
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn read_calls(&mut self, node: Node<'_>, source: Source<'_>) {
+        if node.kind() == "token_tree" {
+            let mut cursor = node.walk();
+            let names = node.named_children(&mut cursor).filter(|n| n.kind() == "identifier");
+            self.calls.extend(names.filter_map(|name| call_among_tokens(name, source)));
+        } else {
+            self.calls.extend(call(node, source));
+        }
+    }
+
+    /// Where in `text`, which lies at `offset`, a `use`, an `include!` or a module's path may start.
+    fn path_starts(&self, text: &str, offset: usize) -> Vec<usize> {
+        let mut starts = Vec::new();
+        for at in memchr::memchr2_iter(b':', b'!', text.as_bytes()) {
+            let (before, after) = text.split_at(at);
+            let ahead = before.trim_end_matches(is_name_character);
+            let name = &before[ahead.len()..];
+            let is_path = after.starts_with("::")
+                && !ahead.ends_with([':', '.'])
+                && name.starts_with(|c: char| c.is_ascii_lowercase())
+                && (ahead.ends_with("use ")
+                    || !NOT_MODULES.contains(&name) && !self.local_names.contains(name));
+            if is_path || after.starts_with('!') && name.starts_with("include") {
+                starts.push(offset + ahead.len());
+            }
+        }
+        starts
+    }
+
+    /// Reads the path that starts at `first` from the text: in a macro's input it has no tree.
+    fn mention(&mut self, first: Node<'_>, source: Source<'_>, modules: &[String]) {
+        let rest = source.text.get(first.start_byte()..).unwrap_or_default();
+        let end = rest.find(|c| !is_name_character(c) && c != ':').unwrap_or(rest.len());
+        let (path, after) = rest.split_at(end);
+        let line = source.line(first);
+        if matches!(path, "include" | "include_str" | "include_bytes") {
+            let literal = after.trim_start_matches(['!', '(', ' ', '\n']).strip_prefix('"');
+            if let Some((file, _)) = literal.and_then(|literal| literal.split_once('"')) {
+                let (kind, specifier) = (ImportKind::File, file.to_owned());
+                self.imports.push(Import { kind, specifier, line, ..Import::default() });
+            }
+            return;
+        }
+        let names = path.split("::").map(|name| name.trim_end_matches(':'));
+        let mut path: Vec<_> = names.take_while(|name| !name.is_empty()).collect();
+        // What follows a type's name is its member, not a module's.
+        let type_at = path.iter().position(|name| name.starts_with(char::is_uppercase));
+        path.truncate(type_at.map_or(path.len(), |at| at + 1));
+        if path.len() > 1 {
+            let import = import_of(&Leaf { path, alias: None, line }, modules);
+            self.mentions.extend(import.filter(|import| !import.specifier.starts_with("self")));
+        }
+    }
+}
+
+fn flatten<'a>(node: Node<'_>, source: Source<'a>, prefix: &[&'a str], leaves: &mut Vec<Leaf<'a>>) {
+    let field = |name| node.child_by_field_name(name);
+    let extended = |path: Option<Node<'_>>| {
+        let names = path.map_or("", |path| source.of(path)).split("::").map(str::trim);
+        let names = names.filter(|name| !name.is_empty()).map(|name| name.trim_start_matches("r#"));
+        prefix.iter().copied().chain(names).collect::<Vec<_>>()
+    };
+    let mut path = match node.kind() {
+        "use_list" => {
+            let mut cursor = node.walk();
+            return node
+                .named_children(&mut cursor)
+                .for_each(|n| flatten(n, source, prefix, leaves));
+        }
+        "scoped_use_list" => {
+            let Some(list) = field("list") else { return };
+            return flatten(list, source, &extended(field("path")), leaves);
+        }
+        "use_as_clause" => extended(field("path")),
+        "extern_crate_declaration" => extended(field("name")),
+        "identifier" | "scoped_identifier" | "use_wildcard" | "self" | "super" | "crate" => {
+            extended(Some(node))
+        }
+        _ => return,
+    };
+    if path.len() > 1 && path.last() == Some(&"self") {
+        path.pop();
+    }
+    let alias = field("alias").map(|alias| source.of(alias));
+    leaves.push(Leaf { path, alias, line: source.line(node) });
+}
+
+/// `None` for `use super::*` in an inline module, which names only this file.
+fn import_of(leaf: &Leaf<'_>, modules: &[String]) -> Option<Import> {
+    let (name, module, alias) = match leaf.path.split_last()? {
+        (&whole, []) => ("*", leaf.path.as_slice(), leaf.alias.or(Some(whole))),
+        (&name, module) => (name, module, leaf.alias),
+    };
+    let climbs = module.iter().take_while(|name| **name == "super").count();
+    let specifier = if modules.is_empty() || climbs == 0 && module[0] != "self" {
+        module.join("::")
+    } else if climbs > modules.len() {
+        module[modules.len()..].join("::")
+    } else {
+        let inline = modules[..modules.len() - climbs].iter().map(String::as_str);
+        let rest = module[climbs.max(1)..].iter().copied();
+        std::iter::once("self").chain(inline).chain(rest).collect::<Vec<_>>().join("::")
+    };
+    let names = vec![Binding {
+        name: name.to_owned(),
+        alias: alias.map(str::to_owned),
+        ..Binding::default()
+    }];
+    (specifier != "self" || name != "*").then(|| Import {
+        specifier,
+        names,
+        line: leaf.line,
+        ..Import::default()
+    })
+}
+
+fn call(node: Node<'_>, source: Source<'_>) -> Option<Call> {
+    let mut callee = match node.kind() {
+        "call_expression" => node.child_by_field_name("function")?,
+        "macro_invocation" => node.child_by_field_name("macro")?,
+        "struct_expression" => node.child_by_field_name("name")?,
+        _ => return None,
+    };
+    if callee.kind().starts_with("generic_") {
+        callee = callee.named_child(0)?;
+    }
+    let field = |name| callee.child_by_field_name(name);
+    let (name, receiver) = match callee.kind() {
+        "identifier" | "type_identifier" => (callee, None),
+        "field_expression" => (field("field")?, field("value")),
+        "scoped_identifier" | "scoped_type_identifier" => (field("name")?, field("path")),
+        _ => return None,
+    };
+    let receiver = receiver.map(|receiver| match receiver.kind() {
+        "generic_type" => plain_path(receiver.named_child(0).map_or("", |name| source.of(name))),
+        _ => plain_path(source.of(receiver)),
+    });
+    Some(Call { name: source.of(name).to_owned(), receiver, line: source.line(name) })
+}
+
+/// A call in a macro's input, as in `assert!(parse(text).is_ok())`.
+fn call_among_tokens(name: Node<'_>, source: Source<'_>) -> Option<Call> {
+    source.text.get(name.end_byte()..)?.strip_prefix('(')?;
+    let before = source.text.get(..name.start_byte())?;
+    if before.ends_with("fn ") {
+        return None;
+    }
+    let receiver = before.strip_suffix('.').or_else(|| before.strip_suffix("::")).map(|before| {
+        let ahead = before.trim_end_matches(is_path_character);
+        plain_path(&before[ahead.len()..])
+    });
+    Some(Call { name: source.of(name).to_owned(), receiver, line: source.line(name) })
+}
+
+fn plain_path(text: &str) -> String {
+    let is_plain = text.starts_with(is_name_character) && text.chars().all(is_path_character);
+    if is_plain { text } else { "?" }.to_owned()
+}
+
+fn is_text(kind: &str) -> bool {
+    kind.ends_with("_comment") || kind.ends_with("_literal")
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+fn is_path_character(character: char) -> bool {
+    is_name_character(character) || matches!(character, '.' | ':')
+}
