@@ -1,12 +1,29 @@
-//! Gives the build an identity.
+//! Gives the build an identity, and derives the token counter's tables.
 
+#[path = "src/tokens/layout.rs"]
+mod layout;
+#[path = "build/tables.rs"]
+mod tables;
+
+use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
-fn main() -> io::Result<()> {
+fn main() -> Result<(), Box<dyn Error>> {
     // The cache drops facts from any other build, whose analysis may have differed.
-    println!("cargo::rustc-env=LEXI_BUILD_ID={}", watched_digest(&["src", "Cargo.lock"])?);
+    println!("cargo::rustc-env=LEXI_BUILD_ID={}", watched_digest(&["src", "build", "Cargo.lock"])?);
+
+    // Any edit under src/ runs this script again, so tables from the same generator are kept.
+    let generator = watched_digest(&["build", "src/tokens/layout.rs", "Cargo.lock"])?;
+    let directory = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let stamp = directory.join("tables.stamp");
+    if !fs::read_to_string(&stamp).is_ok_and(|found| found == generator) {
+        // Emptied first, so that an interrupted run vouches for nothing.
+        fs::write(&stamp, "")?;
+        tables::write(&directory)?;
+        fs::write(&stamp, generator)?;
+    }
     Ok(())
 }
 

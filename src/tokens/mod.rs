@@ -1,6 +1,34 @@
-//! Exact token counts.
+//! Exact token counts, equal to those of tiktoken's `encode_ordinary`.
+//!
+//! ```
+//! use lexi::tokens::Encoding;
+//!
+//! assert_eq!(Encoding::O200kBase.count("Hello, world!"), 4);
+//! ```
+//!
+//! Text is split into pieces by the encoding's pattern, and each piece's bytes are merged into
+//! tokens. The vocabularies are tables in the binary, so there is nothing to load at first use.
+
+mod layout;
+mod memo;
+mod merge;
+mod split;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
+
+use std::cell::Cell;
+use std::thread::LocalKey;
 
 use serde::{Deserialize, Serialize};
+
+use self::memo::Memo;
+use self::vocabulary::Vocabulary;
+
+thread_local! {
+    static O200K_MEMO: Cell<Option<Memo>> = const { Cell::new(None) };
+    static CL100K_MEMO: Cell<Option<Memo>> = const { Cell::new(None) };
+}
 
 /// A vocabulary to count with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,11 +43,13 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The number of tokens in `text`.
+    /// The number of tokens in `text`. A marker such as `<|endoftext|>` is ordinary text.
+    ///
+    /// Each thread that counts keeps under 1 MiB of recent results for each encoding it has used.
     pub fn count(self, text: &str) -> usize {
         match self {
-            Self::O200kBase => tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len(),
-            Self::Cl100kBase => tiktoken_rs::cl100k_base_singleton().encode_ordinary(text).len(),
+            Self::O200kBase => count(text, split::o200k, &vocabulary::O200K, &O200K_MEMO),
+            Self::Cl100kBase => count(text, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO),
         }
     }
 
@@ -30,4 +60,23 @@ impl Encoding {
             Self::Cl100kBase => "cl100k_base",
         }
     }
+}
+
+fn count(
+    text: &str,
+    piece_end: impl Fn(&str, usize) -> usize,
+    vocabulary: &'static Vocabulary,
+    kept: &'static LocalKey<Cell<Option<Memo>>>,
+) -> usize {
+    // A thread that is shutting down may have lost its memo, and counts with a new one.
+    let mut memo =
+        kept.try_with(Cell::take).ok().flatten().unwrap_or_else(|| Memo::new(vocabulary));
+    let (mut start, mut tokens) = (0, 0);
+    while start < text.len() {
+        let end = piece_end(text, start);
+        tokens += memo.count(&text.as_bytes()[start..], end - start);
+        start = end;
+    }
+    let _ = kept.try_with(|kept| kept.set(Some(memo)));
+    tokens
 }
