@@ -55,12 +55,11 @@ impl Index {
     /// If the title is missing, a row cannot be read, or the text holds a conflict marker.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-        let lines = || (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-        if let Some((line, _)) = lines().find(|(_, line)| is_conflict_marker(line)) {
+        if let Some((line, _)) = numbered_lines(text).find(|(_, line)| is_conflict_marker(line)) {
             return Err(ParseError { line, kind: ParseErrorKind::ConflictMarker });
         }
 
-        let mut lines = lines().peekable();
+        let mut lines = numbered_lines(text).peekable();
         let (line, first) = lines.next().unwrap_or((1, ""));
         let Some((1, title)) = heading(first) else {
             return Err(ParseError { line, kind: ParseErrorKind::MissingTitle });
@@ -114,6 +113,12 @@ impl Section {
             Self::Unknown
         }
     }
+}
+
+/// The lines that hold any text, trimmed. In Markdown a lone CR ends a line too.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
 fn is_conflict_marker(line: &str) -> bool {

@@ -1,6 +1,8 @@
 //! Reading and writing below a root folder, never through a symlink.
 
 mod folder;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::fs::{self, File};
