@@ -16,6 +16,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
+mod window;
 
 use std::cell::Cell;
 use std::thread::LocalKey;
@@ -48,8 +49,12 @@ impl Encoding {
     /// Each thread that counts keeps under 1 MiB of recent results for each encoding it has used.
     pub fn count(self, text: &str) -> usize {
         match self {
-            Self::O200kBase => count(text, split::o200k, &vocabulary::O200K, &O200K_MEMO),
-            Self::Cl100kBase => count(text, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO),
+            Self::O200kBase => {
+                count(text, window::o200k_ends, split::o200k, &vocabulary::O200K, &O200K_MEMO)
+            }
+            Self::Cl100kBase => {
+                count(text, |_| 0, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO)
+            }
         }
     }
 
@@ -62,8 +67,10 @@ impl Encoding {
     }
 }
 
+/// Takes pieces in batches from `quick_ends`, and singly from `piece_end` where that has none.
 fn count(
     text: &str,
+    quick_ends: impl Fn(&[u8]) -> u64,
     piece_end: impl Fn(&str, usize) -> usize,
     vocabulary: &'static Vocabulary,
     kept: &'static LocalKey<Cell<Option<Memo>>>,
@@ -73,9 +80,20 @@ fn count(
         kept.try_with(Cell::take).ok().flatten().unwrap_or_else(|| Memo::new(vocabulary));
     let (mut start, mut tokens) = (0, 0);
     while start < text.len() {
-        let end = piece_end(text, start);
-        tokens += memo.count(&text.as_bytes()[start..], end - start);
-        start = end;
+        let rest = &text.as_bytes()[start..];
+        let mut ends = quick_ends(rest);
+        let mut done = 0;
+        if ends == 0 {
+            done = piece_end(text, start) - start;
+            tokens += memo.count(rest, done);
+        }
+        while ends != 0 {
+            let end = ends.trailing_zeros() as usize;
+            tokens += memo.count(&rest[done..], end - done);
+            done = end;
+            ends &= ends - 1;
+        }
+        start += done;
     }
     let _ = kept.try_with(|kept| kept.set(Some(memo)));
     tokens

@@ -122,4 +122,22 @@ proptest! {
     fn random_unicode(fragments in prop::collection::vec(fragment(), 0..24)) {
         check(&fragments.concat());
     }
+
+    /// Compares the pieces themselves, since a wrong end often leaves the count as it was.
+    #[test]
+    fn a_window_ends_pieces_where_the_pattern_does(
+        text in r"([aAsSlZ1 \n/'.]{4}|[ \t\r\n\x0B/;]{3}|[0-9]{5}|[a-z]{3}|[\x00-\x7Féſ\u{301}]){64}"
+    ) {
+        let mut start = 0;
+        while start < text.len() {
+            let found = super::window::o200k_ends(&text.as_bytes()[start..]);
+            let (mut expected, mut end) = (0, start);
+            while expected < found {
+                end = super::split::o200k(&text, end);
+                expected |= 1 << (end - start);
+            }
+            prop_assert_eq!(found, expected, "{:?}", &text[start..]);
+            start = super::split::o200k(&text, start);
+        }
+    }
 }
