@@ -101,6 +101,13 @@ pub(super) fn unescape_pipes(cell: &str) -> Cow<'_, str> {
     if cell.contains('|') { cell.replace(r"\|", "|").into() } else { cell.into() }
 }
 
+/// Whether a bare URL is left to become a link.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Urls {
+    Keep,
+    Break,
+}
+
 /// What a text holds that could combine into markup.
 struct Hazards<'a> {
     text: &'a str,
@@ -131,28 +138,34 @@ impl<'a> Hazards<'a> {
     }
 
     fn push_escaped(&self, markdown: &mut String, prose: Range<usize>) {
-        let mut at = prose.start;
+        let mut start = prose.start;
         for word in self.text[prose.clone()].split_inclusive(' ') {
+            let (written, end) = (markdown.len(), start + word.len());
+            self.push_word(markdown, start..end, Urls::Keep);
+            // A bare URL takes in the rest of its word, with any escape or backtick there.
             let touches_code = !word.ends_with(' ') && prose.end < self.text.len();
-            // A bare URL takes in the rest of its word, with any backslash or backtick in it.
-            let breaks_url = touches_code || word.contains(['\\', '`', '<', '[']);
-            let end = at + word.len();
-            while let Some(character) = self.text[at..end].chars().next() {
-                let length = match character {
-                    '*' | '_' | '~' => self.text[at..end]
-                        .bytes()
-                        .take_while(|&byte| byte == character as u8)
-                        .count(),
-                    _ => character.len_utf8(),
-                };
-                self.push_run(markdown, at..at + length, breaks_url);
-                at += length;
+            if touches_code || markdown.len() - written > word.len() {
+                markdown.truncate(written);
+                self.push_word(markdown, start..end, Urls::Break);
             }
+            start = end;
+        }
+    }
+
+    fn push_word(&self, markdown: &mut String, mut word: Range<usize>, urls: Urls) {
+        while let Some(character) = self.text[word.clone()].chars().next() {
+            let rest = &self.text[word.clone()];
+            let length = match character {
+                '*' | '_' | '~' => rest.len() - rest.trim_start_matches(character).len(),
+                _ => character.len_utf8(),
+            };
+            self.push_run(markdown, word.start..word.start + length, urls);
+            word.start += length;
         }
     }
 
     /// Writes one character, or one run of emphasis marks.
-    fn push_run(&self, markdown: &mut String, run: Range<usize>, breaks_url: bool) {
+    fn push_run(&self, markdown: &mut String, run: Range<usize>, urls: Urls) {
         let (before, after) = (&self.text[..run.start], &self.text[run.end..]);
         let is_markup = match self.text.as_bytes()[run.start] {
             _ if self.block_marker == Some(run.start) => true,
@@ -161,8 +174,8 @@ impl<'a> Hazards<'a> {
             b'<' => run.start < self.last_tag_end && !after.starts_with(' '),
             b'[' => self.has_link,
             b'&' => starts_with_reference_name(after),
-            b':' => breaks_url && after.starts_with("//"),
-            b'.' => breaks_url && before.ends_with("www"),
+            b':' => urls == Urls::Break && after.starts_with("//"),
+            b'.' => urls == Urls::Break && before.ends_with("www"),
             mark => self.paired.contains(&mark) && can_emphasise(self.text, run.clone()),
         };
         let is_outermost = before.is_empty() || after.is_empty();

@@ -131,6 +131,7 @@ fn markup_is_escaped() {
     assert_eq!(row("a\n", " a\r\nb"), "| a&#10; | 1 | &#32;a&#13;&#10;b |");
     assert_eq!(row("a", "<b> &lt; [a](b) *c*"), r"| `a` | 1 | \<b> \&lt; \[a](b) \*c\* |");
     assert_eq!(row(r"a\|", "www.a.b/<i>"), r"| a\\\| | 1 | www\.a.b/\<i> |");
+    assert_eq!(row("a", "http://a.b/\nc"), r"| `a` | 1 | http\://a.b/&#10;c |");
     assert_eq!(row("", ""), "|  | 1 |  |");
 }
 

@@ -15,7 +15,7 @@ pub(super) fn count(vocabulary: &Vocabulary, text: &[u8], length: usize) -> usiz
     match length {
         ..=1 => length,
         _ if vocabulary.rank(text, length) != ABSENT => 1,
-        ..=16 => by_scanning::<16>(vocabulary, text, length),
+        2..=16 => by_scanning::<16>(vocabulary, text, length),
         17..=64 => by_scanning::<64>(vocabulary, text, length),
         _ => by_heap(vocabulary, text, length),
     }
