@@ -3,6 +3,10 @@
 //! Nothing here has a line number, so that moving code changes no description and no map. Lists are
 //! in source order, without repeats.
 
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,7 +80,7 @@ pub(crate) enum AngularRole {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Element {
     pub tag: String,
-    /// Without binding syntax: `[value]`, `(value)` and `*value` are all `value`. A class is `.name`.
+    /// Without binding syntax: `[value]`, `(value)` and `*value` are all `value`.
     pub attributes: Vec<String>,
 }
 
@@ -92,7 +96,7 @@ pub(crate) struct Registration {
 pub(crate) struct Query {
     /// `fetch`, `axios`, `HttpClient`, `sanity` and so on.
     pub client: String,
-    /// An HTTP method in capitals, or `QUERY`, `MUTATION` or `SUBSCRIPTION`.
+    /// An HTTP method in capitals, `ANY` if computed, or `QUERY`, `MUTATION` or `SUBSCRIPTION`.
     pub method: String,
     /// The URL or query on one line, with `${…}` for whatever is computed.
     pub target: String,
@@ -105,4 +109,71 @@ pub(crate) struct Handler {
     pub method: String,
     /// As in `app.get("/users", …)`; `None` where the file's place decides, as for `export const GET`.
     pub route: Option<String>,
+}
+
+impl Web {
+    /// Drops the repeats that a reader has pushed. `None` where it found nothing.
+    pub(super) fn finish(mut self) -> Option<Box<Self>> {
+        for names in [
+            &mut self.tags,
+            &mut self.pipes,
+            &mut self.members,
+            &mut self.free_names,
+            &mut self.contexts,
+            &mut self.stores,
+            &mut self.env,
+            &mut self.classes,
+            &mut self.tokens,
+        ] {
+            drop_repeats(names);
+        }
+        for component in &mut self.components {
+            drop_repeats(&mut component.props);
+        }
+        drop_repeats(&mut self.elements);
+        drop_repeats(&mut self.registered);
+        drop_repeats(&mut self.queries);
+        drop_repeats(&mut self.handlers);
+        (self != Self::default()).then(|| Box::new(self))
+    }
+}
+
+fn drop_repeats<T: Eq + Hash>(items: &mut Vec<T>) {
+    if items.len() > 1 {
+        *items = items.drain(..).collect::<IndexSet<_, FxBuildHasher>>().into_iter().collect();
+    }
+}
+
+/// What `text` holds, one kind of fact a line.
+#[cfg(test)]
+pub(super) fn rendered(language: &str, text: &str) -> String {
+    let outline = super::testing::outline(language, text, super::Detail::Declarations);
+    let web = outline.web.unwrap_or_default();
+    let mut lines: Vec<_> = web.side.iter().map(|side| format!("side {side:?}")).collect();
+    lines.extend(web.title.iter().map(|title| format!("title {title}")));
+    for Component { name, props, angular } in &web.components {
+        let name = name.as_deref().unwrap_or("_");
+        let angular = angular.as_ref().map(|it| format!(" {:?} {:?}", it.role, it.selector));
+        lines.push(format!("component {name}({}){}", props.join(" "), angular.unwrap_or_default()));
+    }
+    let elements = web.elements.iter().map(|it| format!("{}[{}]", it.tag, it.attributes.join(",")));
+    let registered = web.registered.iter().map(|it| format!("{}={}", it.tag, it.binding));
+    let lists = [
+        ("tags", web.tags),
+        ("elements", elements.collect()),
+        ("pipes", web.pipes),
+        ("members", web.members),
+        ("free", web.free_names),
+        ("registered", registered.collect()),
+        ("contexts", web.contexts),
+        ("stores", web.stores),
+        ("env", web.env),
+        ("classes", web.classes),
+        ("tokens", web.tokens),
+    ];
+    let filled = lists.iter().filter(|(_, names)| !names.is_empty());
+    lines.extend(filled.map(|(kind, names)| format!("{kind} {}", names.join(" "))));
+    lines.extend(web.queries.iter().map(|it| format!("{} {} {}", it.client, it.method, it.target)));
+    lines.extend(web.handlers.iter().map(|it| format!("handles {} {:?}", it.method, it.route)));
+    lines.join("\n")
 }

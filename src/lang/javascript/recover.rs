@@ -1,0 +1,109 @@
+//! Scripts that oxc can't parse.
+//!
+//! Tree-sitter, which parses past an error, cuts such a script into top-level statements. oxc then
+//! reads each sound one in full, and only the broken ones are read from tree-sitter's own tree.
+
+use oxc_span::Span;
+use tree_sitter::Node;
+
+use super::entities::Head;
+use super::{Dialect, Reader};
+use crate::lang::syntax::{self, text_of};
+use crate::lang::{EntityKind, Flaw, ImportKind};
+
+/// Error nodes can nest far deeper than the brackets of the text do.
+const MAX_DEPTH: usize = 400;
+
+impl<'a> Reader<'a> {
+    pub(super) fn recover(&mut self, source: &'a str, offset: usize, dialect: Dialect) {
+        self.outline.flaw = Some(Flaw::SyntaxError);
+        let source = match our_side(source) {
+            Some(ours) => self.arena.alloc_str(&ours),
+            None => source,
+        };
+        let grammar = match dialect {
+            Dialect::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            Dialect::JavaScript | Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
+        };
+        let Some(tree) = syntax::parse(source, &grammar.into()) else { return };
+        let root = tree.root_node();
+        let mut start = 0;
+        for node in root.named_children(&mut root.walk()).filter(|node| node.kind() != "comment") {
+            // A statement takes along the comments above it.
+            let piece = source.get(start..node.end_byte()).unwrap_or_default();
+            if !self.try_script(piece, offset + start, dialect) {
+                (self.source, self.offset, self.comments) = (source, offset, &[]);
+                self.broken(node, 0);
+            }
+            start = node.end_byte();
+        }
+    }
+
+    fn broken(&mut self, node: Node<'_>, depth: usize) {
+        let walk = |reader: &mut Self| {
+            for child in node.named_children(&mut node.walk()).filter(|_| depth < MAX_DEPTH) {
+                reader.broken(child, depth + 1);
+            }
+        };
+        if matches!(node.kind(), "import_statement" | "export_statement")
+            && let Some(specifier) = node.child_by_field_name("source")
+        {
+            let specifier = text_of(specifier, self.source).trim_matches(['"', '\'']);
+            self.import(ImportKind::Module, specifier, node.start_byte() as u32);
+        }
+        self.jsx_count += usize::from(node.kind().starts_with("jsx_"));
+        match self.declared(node) {
+            Some((kind, head)) => drop(self.within(kind, head, walk)),
+            None => walk(self),
+        }
+    }
+
+    fn declared(&self, node: Node<'_>) -> Option<(EntityKind, Head)> {
+        let value = node.child_by_field_name("value");
+        let holds_function =
+            value.is_some_and(|it| matches!(it.kind(), "arrow_function" | "function_expression"));
+        let kind = match node.kind() {
+            "function_declaration" | "generator_function_declaration" => EntityKind::Function,
+            "variable_declarator" if holds_function => EntityKind::Function,
+            "method_definition" => EntityKind::Method,
+            "public_field_definition" if holds_function => EntityKind::Method,
+            "class_declaration" | "abstract_class_declaration" => EntityKind::Class,
+            "interface_declaration" => EntityKind::Interface,
+            "type_alias_declaration" => EntityKind::Type,
+            "enum_declaration" => EntityKind::Enum,
+            "internal_module" => EntityKind::Module,
+            _ => return None,
+        };
+        let name = text_of(node.child_by_field_name("name")?, self.source);
+        let body = value.unwrap_or(node).child_by_field_name("body").or(value);
+        // Asking tree-sitter for a parent costs a descent from the root; the text tells as much.
+        let before = self.source.get(..node.start_byte())?;
+        let keywords = before.rsplit(['\n', ';', '{', '}']).next().unwrap_or_default().trim_start();
+        let is_exported = keywords.starts_with("export ");
+        let start = node.start_byte() - if is_exported { keywords.len() } else { 0 };
+        let mut head = Head::new(name, Span::new(start as u32, node.end_byte() as u32))
+            .until(body.map_or(node.end_byte(), |body| body.start_byte()) as u32);
+        let is_hidden = ["private ", "protected ", "#"]
+            .iter()
+            .any(|mark| text_of(node, self.source).starts_with(mark));
+        head.is_public = is_exported || (kind == EntityKind::Method && !is_hidden);
+        Some((kind, head)).filter(|_| !name.is_empty())
+    }
+}
+
+/// `source` with conflict markers and all but the first side blanked, if it has any.
+fn our_side(source: &str) -> Option<String> {
+    source.lines().find(|line| line.starts_with("<<<<<<<"))?;
+    let mut ours = String::with_capacity(source.len());
+    let mut is_theirs = false;
+    for line in source.split_inclusive('\n') {
+        is_theirs |= line.starts_with("=======") || line.starts_with("|||||||");
+        if is_theirs || line.starts_with("<<<<<<<") {
+            ours.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            ours.push_str(line);
+        }
+        is_theirs &= !line.starts_with(">>>>>>>");
+    }
+    Some(ours)
+}
