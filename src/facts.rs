@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lang::{Detail, Language, Outline};
+use crate::lang::{Detail, Flaw, Language, Outline};
 use crate::text;
 use crate::tokens::Encoding;
 
@@ -58,6 +58,15 @@ impl Facts {
     pub fn outline(&self) -> Option<&Outline> {
         match &self.content {
             Content::Text(outline) => Some(outline),
+            _ => None,
+        }
+    }
+
+    /// Why the file could not be read in full, if it could not.
+    pub fn flaw(&self) -> Option<Flaw> {
+        match &self.content {
+            Content::Text(outline) => outline.flaw,
+            Content::TooLarge => Some(Flaw::TooLarge),
             _ => None,
         }
     }

@@ -201,7 +201,8 @@ fn escape(bytes: &[u8]) -> Cow<'_, str> {
     escaped.into()
 }
 
-fn unescape(text: &str) -> Cow<'_, [u8]> {
+/// The bytes that a path, or a part of one, stands for.
+pub(crate) fn unescape(text: &str) -> Cow<'_, [u8]> {
     let mut rest = text.as_bytes();
     if !text.contains('\\') {
         return rest.into();

@@ -17,6 +17,38 @@ pub(crate) struct Snapshot {
     /// Sorted by path, so that everything below a directory is one slice.
     entries: Vec<Entry>,
     contents: Box<dyn Contents>,
+    pub status: Status,
+}
+
+/// How a snapshot stands to the repository's history. No output may depend on it.
+#[derive(Default)]
+pub(crate) struct Status {
+    /// HEAD, or the revision that was asked for.
+    pub commit: Option<CommitId>,
+    /// How the snapshot differs from that commit, or from nothing where there is none.
+    pub uncommitted: Vec<Change>,
+    pub unmerged: Vec<RepoPath>,
+    /// The untracked files that were left out.
+    pub untracked: Vec<RepoPath>,
+}
+
+/// A commit's full id in hexadecimal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CommitId(String);
+
+/// A path that holds different things in two trees. `None` is no file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Change {
+    pub path: RepoPath,
+    pub old: Option<Version>,
+    pub new: Option<Version>,
+}
+
+/// What a path holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Version {
+    pub kind: EntryKind,
+    pub id: BlobId,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +100,7 @@ impl Snapshot {
     pub fn new(mut entries: Vec<Entry>, contents: Box<dyn Contents>) -> Self {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.dedup_by(|a, b| a.path == b.path);
-        Self { entries, contents }
+        Self { entries, contents, status: Status::default() }
     }
 
     pub fn in_memory(files: impl IntoIterator<Item = (RepoPath, Vec<u8>)>) -> Self {
@@ -146,6 +178,39 @@ impl Snapshot {
 impl Entry {
     pub fn is_file(&self) -> bool {
         matches!(self.kind, EntryKind::File | EntryKind::Executable)
+    }
+
+    pub fn version(&self) -> Version {
+        Version { kind: self.kind, id: self.id }
+    }
+}
+
+impl Version {
+    pub fn at(self, path: RepoPath) -> Entry {
+        Entry { path, kind: self.kind, id: self.id }
+    }
+}
+
+impl Change {
+    pub fn addition(entry: &Entry) -> Self {
+        Self { path: entry.path.clone(), old: None, new: Some(entry.version()) }
+    }
+}
+
+impl CommitId {
+    pub fn new(hexadecimal: String) -> Self {
+        Self(hexadecimal)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Abbreviated, for people.
+impl std::fmt::Display for CommitId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.10}", self.0)
     }
 }
 

@@ -1,12 +1,21 @@
-//! The repository or folder that a command runs in.
+//! The repository or folder that a command runs in, and where lexi keeps its local files there.
 
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
 
-use crate::disk;
-use crate::facts::NoStore;
-use crate::git::Repository;
+use miette::miette;
+
+use crate::cache::Cache;
+use crate::config::CONFIG_FILE;
+use crate::disk::{self, DiskError};
+use crate::facts::{NoStore, Store};
+use crate::git::{Repository, Untracked};
 use crate::path::RepoPath;
 use crate::project::Project;
+use crate::snapshot::Snapshot;
+
+/// Outside git, this folder stands in for `.git/lexi`. It ignores itself.
+const PLAIN_STATE_FOLDER: &str = ".lexi/local";
 
 pub(crate) struct Workspace {
     pub root: PathBuf,
@@ -16,9 +25,10 @@ pub(crate) struct Workspace {
 }
 
 /// Which version of the files to read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Source {
     /// The tracked files as they are on disk; all files while nothing is tracked.
+    #[default]
     Tracked,
     /// The tracked and the untracked files as they are on disk.
     WorkingTree,
@@ -26,18 +36,126 @@ pub(crate) enum Source {
     Revision(String),
 }
 
+/// Keeps other lexi processes from writing in this worktree until it is dropped.
+pub(crate) struct WriteLock {
+    _file: Option<File>,
+    /// A folder for temporary files that is this process's alone.
+    pub scratch: PathBuf,
+}
+
 impl Workspace {
+    /// The repository around `current_directory`, which is absolute. Outside git, the nearest
+    /// folder that lexi has been set up or run in, or else `current_directory` itself.
     pub fn discover(current_directory: &Path) -> miette::Result<Self> {
-        let root = current_directory.to_owned();
-        Ok(Self { root, git: None, current_directory: current_directory.to_owned() })
+        let git = Repository::discover(current_directory)?;
+        let is_root = |folder: &&Path| {
+            folder.join(CONFIG_FILE).is_file() || folder.join(PLAIN_STATE_FOLDER).is_dir()
+        };
+        let root = match &git {
+            Some(git) => git.root(),
+            None => current_directory.ancestors().find(is_root).unwrap_or(current_directory),
+        };
+        Ok(Self { root: root.to_owned(), git, current_directory: current_directory.to_owned() })
     }
 
-    pub fn project(&self, _source: &Source) -> miette::Result<Project> {
-        Project::open(disk::folder_snapshot(&self.root)?, Box::new(NoStore))
+    pub fn project(&self, source: &Source) -> miette::Result<Project> {
+        let snapshot = self.snapshot(source)?;
+        let store = self.store(&snapshot);
+        Project::open(snapshot, store)
+    }
+
+    pub fn snapshot(&self, source: &Source) -> miette::Result<Snapshot> {
+        match (source, &self.git) {
+            (Source::Tracked | Source::WorkingTree, None) => disk::folder_snapshot(&self.root),
+            (Source::Tracked, Some(git)) => git.worktree_snapshot(Untracked::LeaveOut),
+            (Source::WorkingTree, Some(git)) => git.worktree_snapshot(Untracked::Include),
+            (Source::Staged, _) => self.repository("`--staged`")?.staged_snapshot(),
+            (Source::Revision(revision), _) => {
+                let git = self.repository("`--rev`")?;
+                git.revision_snapshot(&git.resolve_commit(revision)?)
+            }
+        }
+    }
+
+    /// The cache, which all worktrees share. A plain folder has one only after a `sync`.
+    pub fn store(&self, snapshot: &Snapshot) -> Box<dyn Store> {
+        match self.cache_directory() {
+            Some(directory) => Box::new(Cache::open(directory, snapshot.entries().len())),
+            None => Box::new(NoStore),
+        }
+    }
+
+    pub fn cache_directory(&self) -> Option<PathBuf> {
+        match &self.git {
+            Some(git) => Some(git.common_directory().join("lexi").join("cache")),
+            None => disk::is_real_directory(&self.root, &RepoPath::constant(".lexi/local/cache"))
+                .then(|| self.state_directory().join("cache")),
+        }
+    }
+
+    /// Where this worktree's local state is kept. It may not exist yet.
+    pub fn state_directory(&self) -> PathBuf {
+        match &self.git {
+            Some(git) => git.git_directory().join("lexi"),
+            None => RepoPath::constant(PLAIN_STATE_FOLDER).under(&self.root),
+        }
+    }
+
+    /// The repository, or an error saying that `feature` needs one.
+    pub fn repository(&self, feature: &str) -> miette::Result<&Repository> {
+        self.git.as_ref().ok_or_else(|| {
+            miette!("{feature} needs a git repository, and {} is not in one", self.root.display())
+        })
+    }
+
+    /// Waits for any other writer. Take it before reading the files that decide what to write.
+    pub fn lock(&self) -> Result<WriteLock, DiskError> {
+        if self.git.is_none() && self.cache_directory().is_none() {
+            disk::write(&self.root, &RepoPath::constant(".lexi/local/.gitignore"), b"*\n")?;
+            disk::create_directories(&self.root, &RepoPath::constant(".lexi/local/cache"))?;
+        }
+        let directory = self.state_directory();
+        let (path, scratch) = (directory.join("lock"), directory.join("scratch"));
+        // Where `.git` is read-only or locks are unsupported, writes are still atomic one by one.
+        let locked =
+            fs::create_dir_all(&directory).ok().filter(|()| !path.is_symlink()).and_then(|()| {
+                let file = File::options().append(true).create(true).open(&path).ok()?;
+                file.lock().ok().map(|()| file)
+            });
+        if locked.is_some() {
+            // Whatever is here was left by a run that was killed.
+            let is_clear = !scratch.is_symlink()
+                && fs::read_dir(&scratch).is_ok_and(|mut found| found.next().is_none());
+            if !is_clear {
+                let _ = fs::remove_dir_all(&scratch);
+                let _ = fs::create_dir(&scratch);
+            }
+        }
+        Ok(WriteLock { _file: locked, scratch })
     }
 
     /// The repository path of a command's argument, which need not exist.
     pub fn locate(&self, argument: &Path) -> miette::Result<RepoPath> {
-        Ok(RepoPath::from_relative(argument)?)
+        let mut absolute = PathBuf::new();
+        for component in self.current_directory.join(argument).components() {
+            match component {
+                Component::ParentDir => drop(absolute.pop()),
+                other => absolute.push(other),
+            }
+        }
+        // The argument may reach the root through a symlink, as /tmp is one on macOS.
+        let is_root =
+            |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == self.root);
+        let relative = (absolute.strip_prefix(&self.root).ok())
+            .or_else(|| absolute.strip_prefix(absolute.ancestors().filter(is_root).last()?).ok());
+        let relative = relative.ok_or_else(|| {
+            miette!(
+                help = "use `-C DIR` to work in another repository or folder",
+                "{} is outside {}",
+                argument.display(),
+                self.root.display()
+            )
+        })?;
+        Ok(RepoPath::from_relative(relative)?)
     }
 }

@@ -204,6 +204,11 @@ impl Scope {
         Self::is_index(path) || Self::is_map(path)
     }
 
+    /// Whether `path` is an output, or lexi's folder, or in that folder.
+    pub fn is_own(path: &RepoPath) -> bool {
+        path.is_within(OWN_FOLDER) || Self::is_output(path)
+    }
+
     fn place(&self, directory: &RepoPath) -> RepoPath {
         let mut upwards = std::iter::once(directory.clone()).chain(directory.ancestors());
         let verdict = upwards.find_map(|directory| {

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::DiskError;
 use crate::path::RepoPath;
-use crate::snapshot::{BlobId, Contents, Entry, EntryKind, Snapshot};
+use crate::snapshot::{BlobId, Change, Contents, Entry, EntryKind, Snapshot};
 
 struct Folder(PathBuf);
 
 /// The files below `root` that its own `.gitignore` files leave in.
 pub(crate) fn folder_snapshot(root: &Path) -> miette::Result<Snapshot> {
-    let entries = walk(root, true)?.into_par_iter().map(|(path, kind)| {
+    let entries = walk(root)?.into_par_iter().map(|(path, kind)| {
         let file = path.under(root);
         let id = match super::read(&file, kind) {
             Ok(bytes) => BlobId::of(&bytes),
@@ -23,14 +23,17 @@ pub(crate) fn folder_snapshot(root: &Path) -> miette::Result<Snapshot> {
         };
         Ok(Entry { path, kind, id })
     });
-    Ok(Snapshot::new(entries.collect::<Result<_, _>>()?, Box::new(Folder(root.to_owned()))))
+    let entries = entries.collect::<Result<_, _>>()?;
+    let mut snapshot = Snapshot::new(entries, Box::new(Folder(root.to_owned())));
+    snapshot.status.uncommitted = snapshot.entries().iter().map(Change::addition).collect();
+    Ok(snapshot)
 }
 
 /// The files and symlinks below `root`. Ignore rules from outside it never apply.
-pub(crate) fn walk(root: &Path, gitignore: bool) -> miette::Result<Vec<(RepoPath, EntryKind)>> {
+fn walk(root: &Path) -> miette::Result<Vec<(RepoPath, EntryKind)>> {
     let walk = ignore::WalkBuilder::new(root)
         .standard_filters(false)
-        .git_ignore(gitignore)
+        .git_ignore(true)
         .require_git(false)
         .filter_entry(|found| !found.file_name().eq_ignore_ascii_case(".git"))
         .build();

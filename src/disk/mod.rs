@@ -9,8 +9,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::folder::{folder_snapshot, walk};
-pub(crate) use self::write::{create_directories, remove, write, write_file};
+pub(crate) use self::folder::folder_snapshot;
+pub(crate) use self::write::{
+    create_directories, remove, temporary_file, write, write_by_way_of, write_file,
+};
 use crate::path::RepoPath;
 use crate::snapshot::{EntryKind, MAX_FILE_BYTES};
 

@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use super::DiskError;
 use crate::path::RepoPath;
 
@@ -13,20 +15,38 @@ pub(crate) fn write(root: &Path, path: &RepoPath, bytes: &[u8]) -> Result<(), Di
     write_file(&path.under(root), bytes)
 }
 
+/// Like [`write`], but by way of a file in `scratch`, so that a kill leaves nothing below `root`.
+pub(crate) fn write_by_way_of(
+    scratch: &Path,
+    root: &Path,
+    path: &RepoPath,
+    bytes: &[u8],
+) -> Result<(), DiskError> {
+    create_directories(root, &path.parent().unwrap_or_default())?;
+    let file = path.under(root);
+    // The scratch folder may be on another file system, or not writable.
+    replace(scratch, &file, bytes).or_else(|_| write_file(&file, bytes))
+}
+
 /// Replaces `file` in one step. A symlink in its place is replaced, not followed.
 pub(crate) fn write_file(file: &Path, bytes: &[u8]) -> Result<(), DiskError> {
-    let attempt = || {
-        let directory = file.parent().filter(|parent| *parent != Path::new(""));
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".lexi-tmp-");
-        // The umask narrows this to the mode of any ordinary file.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut temporary = builder.tempfile_in(directory.unwrap_or(Path::new(".")))?;
-        temporary.as_file_mut().write_all(bytes)?;
-        temporary.persist(file).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(DiskError::on("write", file))
+    let directory = file.parent().filter(|parent| *parent != Path::new(""));
+    replace(directory.unwrap_or(Path::new(".")), file, bytes).map_err(DiskError::on("write", file))
+}
+
+/// A new file in `directory` with the mode of any ordinary file.
+pub(crate) fn temporary_file(directory: &Path) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".lexi-").rand_bytes(12);
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.tempfile_in(directory)
+}
+
+fn replace(scratch: &Path, file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut temporary = temporary_file(scratch)?;
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.persist(file).map(drop).map_err(|failure| failure.error)
 }
 
 /// Makes `directory` below `root`, and refuses where a part of it is a symlink or a file.

@@ -1,0 +1,158 @@
+//! The content of a snapshot in a repository: objects, and files that git does not hold yet.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, Once, PoisonError};
+
+use gix::ObjectId;
+use gix::objs::Kind;
+use rustc_hash::FxHashMap;
+
+use super::{Repository, blob_id, object_id, program};
+use crate::disk;
+use crate::snapshot::{BlobId, Contents, Entry, EntryKind, MAX_FILE_BYTES};
+
+/// After this many single fetches, a partial clone fetches all that it lacks in one request.
+const SINGLE_FETCHES: usize = 4;
+
+pub(super) struct Blobs {
+    repository: gix::ThreadSafeRepository,
+    /// A handle serves one thread at a time, and is worth keeping for its buffers and pack cache.
+    idle: Mutex<Vec<gix::Repository>>,
+    hash: gix::hash::Kind,
+    root: PathBuf,
+    unstaged: FxHashMap<BlobId, Unstaged>,
+    promisor: Option<Promisor>,
+}
+
+/// Where to find content that differs from the index.
+pub(super) enum Unstaged {
+    OnDisk,
+    /// What git's filters made of the file.
+    Filtered(Vec<u8>),
+}
+
+/// The remote that a partial clone gets missing objects from.
+struct Promisor {
+    remote: String,
+    wanted: Vec<ObjectId>,
+    misses: AtomicUsize,
+    fetched_all: Once,
+}
+
+impl Blobs {
+    pub fn new(
+        repository: &Repository,
+        entries: &[Entry],
+        unstaged: FxHashMap<BlobId, Unstaged>,
+    ) -> Box<Self> {
+        let hash = repository.inner.object_hash();
+        let promisor = promisor_remote(&repository.inner).map(|remote| {
+            let is_blob = |entry: &&Entry| {
+                entry.kind != EntryKind::Submodule && !unstaged.contains_key(&entry.id)
+            };
+            let wanted = entries.iter().filter(is_blob).map(|entry| object_id(&entry.id, hash));
+            Promisor {
+                remote,
+                wanted: wanted.collect(),
+                misses: 0.into(),
+                fetched_all: Once::new(),
+            }
+        });
+        Box::new(Self {
+            repository: repository.inner.clone().into_sync(),
+            idle: Mutex::default(),
+            hash,
+            root: repository.root.clone(),
+            unstaged,
+            promisor,
+        })
+    }
+
+    fn read_object(&self, handle: &gix::Repository, id: ObjectId) -> io::Result<Vec<u8>> {
+        if let Some(promisor) = &self.promisor
+            && !handle.has_object(id)
+        {
+            promisor.fetch(handle, id).map_err(|error| io::Error::other(error.to_string()))?;
+        }
+        if handle.find_header(id).map_err(io::Error::other)?.size() > MAX_FILE_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::new();
+        let found = gix::objs::Find::try_find(&handle.objects, &id, &mut bytes);
+        let length = match found.map_err(|error| io::Error::other(error.to_string()))? {
+            Some(object) => object.data.len(),
+            // Git knows the empty blob without storing it.
+            None => 0,
+        };
+        bytes.truncate(length);
+        Ok(bytes)
+    }
+}
+
+impl Contents for Blobs {
+    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        match self.unstaged.get(&entry.id) {
+            Some(Unstaged::Filtered(bytes)) => Ok(bytes.clone()),
+            Some(Unstaged::OnDisk) => {
+                let bytes = disk::read(&entry.path.under(&self.root), entry.kind)?;
+                if self.id_of(&bytes) == entry.id {
+                    return Ok(bytes);
+                }
+                // The same content may be another path's, staged and with other line ends on disk.
+                let handle = self.repository.to_thread_local();
+                self.read_object(&handle, object_id(&entry.id, self.hash))
+                    .map_err(|_| io::Error::other("it changed while lexi was running"))
+            }
+            None => {
+                let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+                let handle = idle().pop().unwrap_or_else(|| self.repository.to_thread_local());
+                let bytes = self.read_object(&handle, object_id(&entry.id, self.hash));
+                idle().push(handle);
+                bytes
+            }
+        }
+    }
+
+    fn id_of(&self, bytes: &[u8]) -> BlobId {
+        hash_blob(self.hash, bytes)
+    }
+}
+
+impl Promisor {
+    fn fetch(&self, handle: &gix::Repository, id: ObjectId) -> miette::Result<()> {
+        if self.misses.fetch_add(1, Ordering::Relaxed) >= SINGLE_FETCHES {
+            self.fetched_all.call_once(|| {
+                let missing = self.wanted.iter().filter(|id| !handle.has_object(id));
+                let ids: String = missing.map(|id| format!("{id}\n")).collect();
+                // The command that git itself runs for this. If it fails, single fetches go on.
+                let mut command = program::command(handle);
+                command.args(["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags"]);
+                command.args(["--no-write-fetch-head", "--recurse-submodules=no"]);
+                command.args(["--filter=blob:none", "--stdin", "--", &self.remote]);
+                let _ = program::output(&mut command, ids.as_bytes());
+            });
+            if handle.has_object(id) {
+                return Ok(());
+            }
+        }
+        program::output(program::command(handle).args(["cat-file", "-s", &id.to_string()]), b"")
+            .map(drop)
+    }
+}
+
+pub(super) fn hash_blob(hash: gix::hash::Kind, bytes: &[u8]) -> BlobId {
+    // Hashing fails only for content built to collide in SHA-1, which git would refuse to hold.
+    gix::objs::compute_hash(hash, Kind::Blob, bytes)
+        .map_or_else(|_| BlobId::of(bytes), |id| blob_id(&id))
+}
+
+fn promisor_remote(repository: &gix::Repository) -> Option<String> {
+    let config = repository.config_snapshot();
+    let is_promisor =
+        |name: &String| config.boolean(&format!("remote.{name}.promisor")) == Some(true);
+    let named =
+        repository.remote_names().into_iter().map(|name| name.to_string()).find(is_promisor);
+    named.or_else(|| Some(config.string("extensions.partialClone")?.to_string()))
+}

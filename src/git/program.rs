@@ -1,0 +1,99 @@
+//! Running the `git` program.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use miette::{WrapErr, miette};
+
+use super::Repository;
+use crate::path::RepoPath;
+
+impl Repository {
+    /// `git`, set to run at the root, on the same repository and index as this process.
+    pub fn command(&self) -> Command {
+        command(&self.inner)
+    }
+
+    /// The standard output of a git command that must succeed.
+    pub fn run(
+        &self,
+        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
+        input: &[u8],
+    ) -> miette::Result<Vec<u8>> {
+        output(self.command().args(args), input)
+    }
+
+    /// Makes the index agree with the disk for these paths, whether they are there or gone.
+    pub fn stage<'a>(&self, paths: impl IntoIterator<Item = &'a RepoPath>) -> miette::Result<()> {
+        let args = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+        self.run_on_paths(&args, paths).wrap_err("cannot stage the outputs")
+    }
+
+    /// Lets `git commit -a` and `git diff` see new files, without staging their content.
+    pub fn mark_intent_to_add<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a RepoPath>,
+    ) -> miette::Result<()> {
+        let mut paths = paths.into_iter().peekable();
+        // Git matches every pathspec against every file, so one long list takes quadratic time.
+        while paths.peek().is_some() {
+            let args =
+                ["add", "-N", "-f", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"];
+            self.run_on_paths(&args, paths.by_ref().take(1000))
+                .wrap_err("cannot tell git of new files")?;
+        }
+        Ok(())
+    }
+
+    fn run_on_paths<'a>(
+        &self,
+        args: &[&str],
+        paths: impl IntoIterator<Item = &'a RepoPath>,
+    ) -> miette::Result<()> {
+        let mut input = Vec::new();
+        for path in paths {
+            input.extend_from_slice(&path.to_bytes());
+            input.push(0);
+        }
+        if !input.is_empty() {
+            let options = ["--literal-pathspecs", "-c", super::NO_SAFE_CRLF];
+            self.run(options.iter().chain(args), &input)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn command(repository: &gix::Repository) -> Command {
+    let absolute = |path: &std::path::Path| repository.current_dir().join(path);
+    let mut command = Command::new("git");
+    command.env("GIT_DIR", absolute(repository.git_dir()));
+    command.env("GIT_INDEX_FILE", absolute(&repository.index_path()));
+    if let Some(root) = repository.workdir().map(absolute) {
+        command.env("GIT_WORK_TREE", &root).current_dir(root);
+    }
+    command
+}
+
+pub(super) fn output(command: &mut Command, input: &[u8]) -> miette::Result<Vec<u8>> {
+    let cannot_run =
+        |error| miette!(help = "lexi needs git on the PATH", "cannot run git: {error}");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().map_err(cannot_run)?;
+    let stdin = child.stdin.take();
+    // Writing from here could deadlock against a full output pipe.
+    let finished = std::thread::scope(|scope| {
+        if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
+            scope.spawn(move || stdin.write_all(input));
+        }
+        child.wait_with_output()
+    });
+    let finished = finished.map_err(cannot_run)?;
+    if finished.status.success() {
+        return Ok(finished.stdout);
+    }
+    Err(match String::from_utf8_lossy(&finished.stderr).trim() {
+        "" => miette!("git failed with {}", finished.status),
+        message => miette!("git: {}", message.trim_start_matches("fatal: ")),
+    })
+}
