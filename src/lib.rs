@@ -27,6 +27,7 @@ mod written;
 mod project;
 
 mod summary;
+mod view;
 
 pub mod aindex;
 

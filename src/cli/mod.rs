@@ -1,5 +1,6 @@
 //! The command line: one file a command, and the only user of clap and the terminal.
 
+mod arguments;
 mod check;
 mod clean;
 mod completions;

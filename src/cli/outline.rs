@@ -1,10 +1,61 @@
 //! `lexi outline`.
 
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
 use super::{Outcome, Ui};
+use crate::facts::Facts;
+use crate::lang::Language;
+use crate::path::RepoPath;
+use crate::snapshot::{Entry, ReadError};
+use crate::summary;
+use crate::view::FileOutline;
+use crate::workspace::Source;
 
+/// Show what files declare, with line ranges and signatures
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Files or folders
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
 
-pub fn run(_args: Args, _ui: &Ui) -> miette::Result<Outcome> {
-    miette::bail!("this command is not built yet")
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    files: Vec<FileOutline>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
+    let workspace = super::workspace()?;
+    let project = workspace.project(&Source::WorkingTree)?;
+    let named = super::arguments::files(&workspace, &project, &args.paths)?;
+
+    let view = |path: &RepoPath, facts: Facts| {
+        FileOutline::new(path, summary::describe_file(path, &facts), &facts)
+    };
+    let of_entry = |entry: &&Entry| Ok(view(&entry.path, project.facts(entry)?));
+    let mut files: Vec<_> =
+        named.entries.par_iter().map(of_entry).collect::<Result<_, ReadError>>()?;
+    for (file, bytes) in named.loose {
+        let name = RepoPath::from_relative(Path::new(file.file_name().unwrap_or_default()))?;
+        let facts = Facts::of(&bytes, Language::of_path(&name), project.config.tokens.encoding);
+        files.push(FileOutline { path: file.display().to_string(), ..view(&name, facts) });
+    }
+
+    let flaws = files
+        .iter()
+        .filter_map(|file| Some(format!("{} {}", crate::text::printable(&file.path), file.flaw?)));
+    ui.warn_all(&flaws.collect::<Vec<_>>());
+    if args.json {
+        ui.json(&Report { files })?;
+    } else {
+        ui.write(files.iter().map(FileOutline::to_string).collect::<Vec<_>>().join("\n"))?;
+    }
+    Ok(Outcome::Done)
 }

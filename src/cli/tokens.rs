@@ -1,10 +1,139 @@
 //! `lexi tokens`.
 
+use std::fmt::Write;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use miette::{IntoDiagnostic, WrapErr};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::ui::{counted, grouped};
 use super::{Outcome, Ui};
+use crate::config::Config;
+use crate::facts::Content;
+use crate::path::RepoPath;
+use crate::project::{Progress, Project};
+use crate::snapshot::{Entry, ReadError};
+use crate::text;
+use crate::tokens::Encoding;
+use crate::workspace::Source;
 
+/// Count the tokens of files, exactly
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Files or folders; `-` is standard input [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
-pub fn run(_args: Args, _ui: &Ui) -> miette::Result<Outcome> {
-    miette::bail!("this command is not built yet")
+    /// o200k_base or cl100k_base [default: the config's]
+    #[arg(long, value_parser = super::config_value::<Encoding>)]
+    encoding: Option<Encoding>,
+
+    /// List only the N heaviest files
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    encoding: Encoding,
+    files: Vec<Count>,
+    total: usize,
+}
+
+#[derive(Serialize)]
+struct Count {
+    path: String,
+    tokens: usize,
+}
+
+pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
+    let workspace = super::workspace()?;
+    let snapshot = workspace.snapshot(&Source::WorkingTree)?;
+    let mut config = Config::load(&snapshot)?;
+    let encoding = args.encoding.unwrap_or(config.tokens.encoding);
+    config.tokens.encoding = encoding;
+    let store = workspace.store(&snapshot);
+    let project = Project::with_config(snapshot, config, store)?;
+
+    let (piped, mut paths): (Vec<_>, Vec<_>) =
+        args.paths.into_iter().partition(|path| path == Path::new("-"));
+    if piped.is_empty() && paths.is_empty() {
+        paths.push(".".into());
+    }
+    let named = super::arguments::files(&workspace, &project, &paths)?;
+    let mut files = count_entries(&project, &named.entries, ui)?;
+    for (path, bytes) in named.loose {
+        files.push(Count { path: path.display().to_string(), tokens: count(&bytes, encoding) });
+    }
+    if !piped.is_empty() {
+        let mut bytes = Vec::new();
+        io::stdin()
+            .read_to_end(&mut bytes)
+            .into_diagnostic()
+            .wrap_err("cannot read standard input")?;
+        files.push(Count { path: "-".to_owned(), tokens: count(&bytes, encoding) });
+    }
+
+    let (total, file_count) = (files.iter().map(|file| file.tokens).sum(), files.len());
+    if let Some(top) = args.top {
+        files.sort_by_key(|file| std::cmp::Reverse(file.tokens));
+        files.truncate(top);
+    }
+    let report = Report { encoding, files, total };
+    if args.json { ui.json(&report) } else { ui.show(report.text(file_count)) }?;
+    Ok(Outcome::Done)
+}
+
+fn count(bytes: &[u8], encoding: Encoding) -> usize {
+    text::decode(bytes).map_or(0, |text| encoding.count(&text))
+}
+
+fn count_entries(project: &Project, entries: &[&Entry], ui: &Ui) -> Result<Vec<Count>, ReadError> {
+    let progress = ui.progress("Counting");
+    progress.expect(entries.len());
+    let count = |entry: &&Entry| -> Result<(RepoPath, usize, bool), ReadError> {
+        let facts = project.facts(entry)?;
+        progress.advance(1);
+        Ok((entry.path.clone(), facts.tokens, facts.content == Content::TooLarge))
+    };
+    let counts: Vec<_> = entries.par_iter().map(count).collect::<Result<_, _>>()?;
+    drop(progress);
+    let too_large = counts.iter().filter(|(.., is_too_large)| *is_too_large);
+    ui.warn_all(
+        &too_large.map(|(path, ..)| format!("{path} is too large to count")).collect::<Vec<_>>(),
+    );
+    Ok(counts
+        .into_iter()
+        .map(|(path, tokens, _)| Count { path: path.as_str().to_owned(), tokens })
+        .collect())
+}
+
+impl Report {
+    fn text(&self, file_count: usize) -> String {
+        let total = grouped(self.total).to_string();
+        let (mut text, width) = (String::new(), total.len());
+        for Count { path, tokens } in &self.files {
+            let _ = writeln!(
+                text,
+                "{:>width$}  {}",
+                grouped(*tokens).to_string(),
+                text::printable(path)
+            );
+        }
+        if file_count != 1 || self.files.is_empty() {
+            let _ = writeln!(
+                text,
+                "{total}  total in {} ({})",
+                counted(file_count, "file"),
+                self.encoding.name()
+            );
+        }
+        text
+    }
 }

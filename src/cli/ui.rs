@@ -74,7 +74,14 @@ impl Ui {
     }
 
     pub fn warn(&self, message: impl Display) {
-        self.note(format_args!("{YELLOW}warning:{YELLOW:#} {message}"));
+        if !self.quiet {
+            self.alert(message);
+        }
+    }
+
+    /// A warning that even a quiet run must give, such as where a file's content has gone.
+    pub fn alert(&self, message: impl Display) {
+        let _ = writeln!(anstream::stderr(), "{YELLOW}warning:{YELLOW:#} {message}");
     }
 
     /// The first few of many warnings, and how many more there are.
