@@ -1,7 +1,146 @@
 //! Kotlin.
 
-use super::{Detail, Outline};
+use tree_sitter::Node;
 
-pub(super) fn outline(_text: &str, _detail: Detail) -> Outline {
-    Outline::default()
+use super::builder::{Declaration, bare_type, binding};
+use super::java::TEST_ANNOTATIONS;
+use super::walk::{Callee, Grammar, Step, Walk, child_of_kind, children_of_kind, named_children};
+use super::{Detail, EntityKind, ImportKind, Outline};
+
+const GRAMMAR: Grammar = Grammar {
+    language: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    line_comment: "//",
+    visit,
+    callee,
+    is_complete: false,
+};
+
+pub(super) fn outline(text: &str, detail: Detail) -> Outline {
+    GRAMMAR.outline(text, detail)
+}
+
+fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
+    let path = || child_of_kind(node, &["qualified_identifier"]);
+    match node.kind() {
+        // A companion's members are called through their class, so they are listed as its own.
+        "class_body" | "enum_class_body" | "companion_object" => return Step::Descend,
+        "package_header" => walk.builder.namespace(path().map_or("", |path| walk.text(path))),
+        "import" => {
+            let path = path().map_or("", |path| walk.text(path));
+            let last = path.rsplit('.').next().unwrap_or(path);
+            let name = if child_of_kind(node, &["*"]).is_some() { "*" } else { last };
+            let alias = child_of_kind(node, &["identifier"]).map(|alias| walk.text(alias));
+            let name = Some(binding(name, alias));
+            walk.builder.import(ImportKind::Module, path, name, node.start_byte());
+        }
+        "class_declaration" | "object_declaration" => return class(walk, node),
+        "function_declaration" => {
+            let is_test = walk.has_annotation(node, TEST_ANNOTATIONS);
+            walk.leaf(Declaration { is_test, ..member(walk, node, EntityKind::Function) });
+        }
+        "secondary_constructor" => {
+            let constructor = member(walk, node, EntityKind::Function);
+            walk.leaf(Declaration { name: "constructor".into(), ..constructor });
+        }
+        "type_alias" => return walk.leaf(member(walk, node, EntityKind::Type)),
+        "property_declaration" => property(walk, node),
+        _ => {}
+    }
+    Step::Skip
+}
+
+fn class<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
+    let keywords = [
+        ("interface", EntityKind::Interface),
+        ("enum", EntityKind::Enum),
+        ("object", EntityKind::Object),
+    ];
+    let keyword = keywords.into_iter().find(|(keyword, _)| walk.has_modifier(node, &[keyword]));
+    let kind = keyword.map_or(EntityKind::Class, |(_, kind)| kind);
+    let bases = children_of_kind(node, &["delegation_specifiers"]).flat_map(named_children);
+    let bases = bases.map(|base| bare_type(walk.text(base))).filter(|base| !base.is_empty());
+    let bases = bases.map(str::to_owned).collect();
+    walk.container(Declaration { bases, ..member(walk, node, kind) }, None)
+}
+
+/// Fields are no entities, but constants and a file's own values are.
+fn property(walk: &mut Walk<'_>, node: Node<'_>) {
+    let Some(variable) = child_of_kind(node, &["variable_declaration"]) else { return };
+    if walk.has_modifier(node, &[if walk.scope.parent.is_none() { "val" } else { "const" }]) {
+        let mut constant = member(walk, node, EntityKind::Constant);
+        constant.name = variable.named_child(0).map_or("", |name| walk.text(name)).into();
+        constant.span.body = variable.end_byte();
+        walk.leaf(constant);
+    }
+}
+
+fn member<'a>(walk: &Walk<'a>, node: Node<'_>, kind: EntityKind) -> Declaration<'a> {
+    let mut member = walk.declaration(node, kind);
+    let name = child_of_kind(node, &["identifier"]).map_or("", |name| walk.text(name));
+    let body = child_of_kind(node, &["class_body", "enum_class_body", "function_body", "block"]);
+    member.name = name.trim_matches('`').into();
+    member.span.body = body.map_or(member.span.end, |body| body.start_byte());
+    member.is_public = !walk.has_modifier(node, &["private", "protected", "internal"]);
+    member
+}
+
+fn callee(node: Node<'_>) -> Option<Callee<'_>> {
+    let target = (node.kind() == "call_expression").then(|| node.named_child(0))??;
+    match target.kind() {
+        "identifier" => Callee::plain(target),
+        "navigation_expression" => Callee::of_path(target),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use insta::assert_snapshot;
+
+    use crate::lang::testing::{calls, declarations};
+
+    #[test]
+    fn declarations_and_imports() {
+        assert_snapshot!(declarations("kotlin", r#"
+package com.shop
+
+import com.shop.data.Row as Record
+import kotlin.math.*
+
+/** Holds what a visitor picked. */
+@Serializable
+internal data class Cart<T>(val size: Int) : Record(size), Saver<T> by saver {
+    constructor() : this(0)
+
+    companion object {
+        const val LIMIT = 10
+    }
+
+    @Test
+    fun `adds one item`() = check(size < LIMIT)
+}
+
+enum class State { OPEN; fun isOpen() = true }
+fun interface Saver<T> { fun save() }
+object Empty { private fun clear() {} }
+typealias Carts = List<Cart<Int>>
+fun String.toCart(): Cart<Int> {
+    return Cart(length)
+}
+"#), @"
+        namespace com.shop
+        3 import com.shop.data.Row (Row as Record)
+        4 import kotlin.math (*)
+        8-17 prv class Cart : Record, Saver | internal data class Cart<T>(val size: Int) : Record(size), Saver<T> by saver | Holds what a visitor picked.
+          9-9 pub method Cart::constructor | constructor() : this(0)
+          12-12 pub constant Cart::LIMIT | const val LIMIT
+          16-16 pub test method Cart::adds one item | fun `adds one item`()
+        19-19 pub function isOpen | fun isOpen()
+        ");
+    }
+
+    #[test]
+    fn calls_with_and_without_parentheses() {
+        assert_snapshot!(calls("kotlin", "fun f() {\n  a.b.g(H())\n  run { i() }\n}\n"), @"2:a.b.g 2:H 3:run 3:i");
+    }
 }

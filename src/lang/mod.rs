@@ -3,6 +3,7 @@
 //! An outline depends on the text alone. Whatever needs the path, such as a description or the
 //! file that an import names, is derived later.
 
+mod builder;
 mod c;
 mod csharp;
 mod css;
@@ -18,6 +19,7 @@ mod markup;
 mod outline;
 mod php;
 mod python;
+mod recovery;
 mod ruby;
 mod rust;
 mod shell;
@@ -26,6 +28,7 @@ mod syntax;
 mod table;
 #[cfg(test)]
 pub(crate) mod testing;
+mod walk;
 pub(crate) mod web;
 
 pub(crate) use self::lines::Lines;

@@ -1,0 +1,127 @@
+//! C and C++.
+//!
+//! These have a parser of their own, which reads declarations only. A full grammar can't tell a
+//! macro from a type or a function, so real code is full of errors to it, and it is far too slow for
+//! a kernel. This one expands nothing either, but expects a macro anywhere.
+
+mod head;
+mod lexer;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use self::lexer::Define;
+use self::parser::Item;
+use self::tokens::{Kind, Tokens};
+use super::builder::{Builder, Declaration, Span};
+use super::{Detail, EntityKind, Flaw, ImportKind, Outline};
+
+pub(super) fn outline(text: &str, detail: Detail) -> Outline {
+    outline_with(text, detail, |_| false)
+}
+
+pub(super) fn outline_cpp(text: &str, detail: Detail) -> Outline {
+    outline_with(text, detail, |_| true)
+}
+
+/// A `.h` file, where `class` and `template` are ordinary names unless it shows itself to be C++.
+pub(super) fn outline_header(text: &str, detail: Detail) -> Outline {
+    outline_with(text, detail, |tokens| (0..tokens.len()).any(|at| is_only_cpp(tokens, at)))
+}
+
+fn outline_with(text: &str, detail: Detail, is_cpp: fn(&Tokens<'_>) -> bool) -> Outline {
+    let lexed = lexer::lex(text);
+    let mut tokens = Tokens::new(text, lexed.tokens);
+    tokens.is_cpp = is_cpp(&tokens);
+    let parsed = parser::parse(&tokens);
+
+    let mut builder = Builder::new(text, "//");
+    builder.namespace(parsed.namespace);
+    builder.outline.test_titles = parsed.test_titles;
+    builder.outline.flaw = (lexed.is_cut_short.then_some(Flaw::TooLarge))
+        .or(parsed.is_too_deep.then_some(Flaw::TooDeep))
+        .or(lexed.has_conflict.then_some(Flaw::SyntaxError));
+    for include in lexed.includes {
+        let kind = if include.is_quoted { ImportKind::File } else { ImportKind::Module };
+        builder.import(kind, &text[include.path.clone()], None, include.path.start);
+    }
+    declare(&mut builder, parsed.items, lexed.defines);
+    if detail == Detail::Calls {
+        parsed.bodies.into_iter().for_each(|body| find_calls(&mut builder, &tokens, body));
+    }
+    builder.outline
+}
+
+fn is_only_cpp(tokens: &Tokens<'_>, at: usize) -> bool {
+    let follows = |back: usize, word: &str| tokens.text(at.wrapping_sub(back)) == word;
+    match tokens.kind(at) {
+        Kind::Scope => tokens.kind_before(at) == Kind::Word && tokens.kind(at + 1) == Kind::Word,
+        Kind::Mark(b'<') => follows(1, "template"),
+        Kind::Mark(b':') => follows(1, "public") || follows(2, "class"),
+        Kind::Mark(b'{') => follows(2, "namespace") || follows(2, "class"),
+        _ => false,
+    }
+}
+
+/// Adds items and macros in source order, less the prototypes of what the file goes on to define.
+fn declare(builder: &mut Builder<'_>, items: Vec<Item<'_>>, defines: Vec<Define>) {
+    let is_free_function =
+        |item: &Item<'_>| item.parent.is_none() && item.declaration.kind == EntityKind::Function;
+    let definitions = items.iter().filter(|item| is_free_function(item) && !item.is_prototype);
+    let defined: FxHashSet<_> = definitions.map(|item| item.declaration.name.clone()).collect();
+
+    let text = builder.text;
+    let mut macros = defines.into_iter().map(|define| macro_declaration(text, define)).peekable();
+    let mut positions: Vec<Option<u32>> = Vec::with_capacity(items.len());
+    for item in items {
+        while let Some(earlier) = macros.next_if(|m| m.span.start < item.declaration.span.start) {
+            builder.declare(earlier, None);
+        }
+        let parent = item.parent.map(|parent| positions[parent]);
+        let is_repeated = item.is_prototype
+            && is_free_function(&item)
+            && defined.contains(&item.declaration.name);
+        let is_listed = !is_repeated && parent != Some(None);
+        positions
+            .push(is_listed.then(|| builder.declare(item.declaration, parent.flatten())).flatten());
+    }
+    for later in macros {
+        builder.declare(later, None);
+    }
+}
+
+fn macro_declaration(text: &str, define: Define) -> Declaration<'_> {
+    let Define { whole: Range { start, end }, name, parameters_end } = define;
+    Declaration {
+        kind: if parameters_end.is_some() { EntityKind::Macro } else { EntityKind::Constant },
+        span: Span { annotations: start, start, body: parameters_end.unwrap_or(name.end), end },
+        name: text[name].into(),
+        is_public: true,
+        ..Declaration::default()
+    }
+}
+
+fn find_calls(builder: &mut Builder<'_>, tokens: &Tokens<'_>, body: Range<usize>) {
+    let is_link = |kind| matches!(kind, Kind::Scope | Kind::Arrow | Kind::Mark(b'.'));
+    for at in body.filter(|&at| tokens.kind(at) == Kind::Word) {
+        let arguments = if tokens.is(at + 1, b'<') { tokens.after_angles(at + 1) } else { at + 1 };
+        let name = tokens.text(at);
+        if !tokens.is(arguments, b'(') || head::is_keyword(name) || name.ends_with("_cast") {
+            continue;
+        }
+        let receiver = is_link(tokens.kind_before(at)).then(|| {
+            let mut start = at;
+            while is_link(tokens.kind_before(start)) && tokens.kind_before(start - 1) == Kind::Word
+            {
+                start -= 2;
+            }
+            if is_link(tokens.kind_before(start)) { "?" } else { tokens.text_of(start..at - 1) }
+        });
+        builder.call(name, receiver, tokens.start(at));
+    }
+}

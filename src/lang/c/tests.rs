@@ -1,0 +1,179 @@
+use insta::assert_snapshot;
+
+use crate::lang::Detail;
+use crate::lang::testing::{calls, declarations, outline};
+
+#[test]
+fn c_declarations() {
+    assert_snapshot!(declarations("c", r#"
+#include <stdio.h>
+#  include "cart.h" /* void phantom() {} */
+#define GUARD
+#define LIMIT 10
+#define TWICE(x) \
+    ((x) * 2)
+
+typedef struct { int count; } Line, *LinePointer;
+typedef void (*Callback)(int);
+typedef unsigned long id;
+struct cart { int (*add)(int); };
+enum state { OPEN };
+static int scan(void);
+extern struct cart *load(id which);
+static const struct cart empty = { .add = scan };
+int size = 1, (*hook)(void);
+
+/* Looks through every line of the cart. */
+static int
+scan(void)
+{
+    return '}' + "}"[0];
+}
+void (*handler(int signal))(int) {}
+int old(a, b) int a; int b; {
+}
+"#), @"
+    1 import stdio.h
+    2 import file cart.h
+    4-4 pub constant LIMIT | #define LIMIT
+    5-6 pub macro TWICE | #define TWICE(x)
+    8-8 pub struct Line | typedef struct
+    9-9 pub type Callback | typedef void (*Callback)(int)
+    10-10 pub type id | typedef unsigned long id
+    11-11 pub struct cart | struct cart
+    12-12 pub enum state | enum state
+    14-14 pub function load | extern struct cart *load(id which)
+    15-15 prv constant empty | static const struct cart empty
+    19-23 prv function scan | static int scan(void) | Looks through every line of the cart.
+    24-24 pub function handler | void (*handler(int signal))(int)
+    25-26 pub function old | int old(a, b) int a
+    ");
+}
+
+#[test]
+fn macros_may_stand_anywhere() {
+    assert_snapshot!(declarations("c", r#"
+BEGIN_DECLS
+
+static DEFINE_MUTEX(lock);
+static int __init start(void) {}
+module_init(start)
+static __printf(1, 2) void say(const char *format, ...) __acquires(lock) {}
+EXPORT_SYMBOL(say);
+SYSCALL_DEFINE1(close, unsigned int, fd) {}
+API(int) version(void);
+API int (top) (State *state);
+struct __aligned(8) header { int size; } __packed;
+struct header __first(void) {}
+static const int sizes[] __initconst = { 1 };
+int counter __aligned(WORD);
+"#), @"
+    4-4 prv function start | static int __init start(void)
+    6-6 prv function say | static __printf(1, 2) void say(const char *format, ...) __acquires(lock)
+    8-8 pub function close | SYSCALL_DEFINE1(close, unsigned int, fd)
+    9-9 pub function version | API(int) version(void)
+    10-10 pub function top | API int (top) (State *state)
+    11-11 pub struct header | struct __aligned(8) header
+    12-12 pub function __first | struct header __first(void)
+    13-13 prv constant sizes | static const int sizes[] __initconst
+    ");
+}
+
+#[test]
+fn branches_are_read_while_brackets_balance() {
+    assert_snapshot!(declarations("c", r#"
+#if 0
+don't { read this
+#elif WIDE
+void wide(void) {}
+#else
+void narrow(void) {}
+#endif
+#ifdef NEW
+int open(int flags) {
+#else
+int open(void) {
+#endif
+}
+void last(void) {}
+"#), @"
+    4-4 pub function wide | void wide(void)
+    6-6 pub function narrow | void narrow(void)
+    9-13 pub function open | int open(int flags)
+    14-14 pub function last | void last(void)
+    ");
+}
+
+#[test]
+fn cpp_declarations() {
+    assert_snapshot!(declarations("cpp", r#"
+namespace shop::carts {
+// Holds what a visitor picked.
+template <class T, int N = (1 > 0)>
+class EXPORT Cart final : public Row<T, N>, private db::Saver {
+  Q_OBJECT
+ public:
+  explicit Cart(int size) : size_(size), items_{} {}
+  ~Cart() override = default;
+  [[nodiscard]] virtual std::function<void(int)> hook() const = 0;
+  bool operator ==(const Cart&) const;
+  operator bool() const { return R"x(")})x"; }
+  using Items = std::vector<T>;
+ private:
+  friend void swap(Cart&, Cart&);
+  struct Line { auto count() -> decltype(size(1)); };
+  static constexpr int kLimit = 10;
+  int size_ GUARDED_BY(lock_);
+};
+template <class T> T& Cart<T>::Line::at(int index) {}
+namespace { enum class State : int { kOpen }; Mutex lock(1); }
+}
+extern "C" { void flush(); }
+TEST_F(CartTest, Adds) {}
+TEST_CASE("starts empty") {}
+"#), @"
+    namespace shop::carts
+    3-18 pub class Cart : Row, db::Saver | template <class T, int N = (1 > 0)> class EXPORT Cart final : public Row<T, N>, private db::Saver | Holds what a visitor picked.
+      7-7 pub method Cart::Cart | explicit Cart(int size)
+      8-8 pub method Cart::~Cart | ~Cart() override
+      9-9 pub method Cart::hook | virtual std::function<void(int)> hook() const
+      10-10 pub method Cart::operator== | bool operator ==(const Cart&) const
+      11-11 pub method Cart::operator bool | operator bool() const
+      12-12 pub type Cart::Items | using Items = std::vector<T>
+      15-15 prv struct Cart::Line | struct Line
+        15-15 pub method Cart::Line::count | auto count() -> decltype(size(1))
+      16-16 prv constant Cart::kLimit | static constexpr int kLimit
+    19-19 pub method Cart::Line::at | template <class T> T& Cart<T>::Line::at(int index)
+    20-20 prv enum State | enum class State : int
+    22-22 pub function flush | void flush()
+    23-23 pub test method CartTest::Adds | TEST_F(CartTest, Adds)
+    test starts empty
+    ");
+}
+
+#[test]
+fn a_header_is_cpp_when_it_shows_it() {
+    let c = "struct class *class_create(int template);\nint operator(int namespace);";
+    assert_snapshot!(declarations("c-header", c), @"
+    1-1 pub function class_create | struct class *class_create(int template)
+    2-2 pub function operator | int operator(int namespace)
+    ");
+    assert_snapshot!(declarations("c-header", "class Cart { void add(); };"), @"
+    1-1 pub class Cart | class Cart
+      1-1 prv method Cart::add | void add()
+    ");
+}
+
+#[test]
+fn only_the_first_defined_values_are_kept() {
+    let values: String = (0..1000).map(|n| format!("#define REGISTER_{n} {n}\n")).collect();
+    let outline = outline("c-header", &(values + "#define READ(x) x\n"), Detail::Declarations);
+    let names: Vec<_> = outline.entities.iter().map(|entity| entity.name.as_str()).collect();
+    assert_eq!((&names[31..], outline.flaw), (&["REGISTER_31", "READ"][..], None));
+}
+
+#[test]
+fn calls_in_bodies_and_values() {
+    let text = "int n = count();\nvoid f(int a) {\n if (a) this->g(a.b.h<int>(), db::i().j()); }";
+    assert_snapshot!(calls("cpp", text), @"1:count 3:this.g 3:a.b.h 3:db.i 3:?.j");
+}

@@ -1,0 +1,236 @@
+//! The tree-sitter walk that languages share. A language says what each node means.
+//!
+//! The walk keeps its own stack, so that no tree is too deep for it.
+
+use std::borrow::Cow;
+
+use tree_sitter::{Node, Tree};
+
+use super::builder::{Builder, Declaration, Span};
+use super::{Detail, EntityKind, Flaw, Outline, recovery, syntax};
+
+pub(super) struct Grammar {
+    pub language: fn() -> tree_sitter::Language,
+    pub line_comment: &'static str,
+    /// Records what a node declares or imports. It sees named nodes, and none that it skipped.
+    pub visit: for<'a> fn(&mut Walk<'a>, Node<'_>) -> Step<'a>,
+    /// What a node calls, if it is a call. It sees every node.
+    pub callee: for<'tree> fn(Node<'tree>) -> Option<Callee<'tree>>,
+    /// Whether the grammar takes nearly all valid code, so that an error is worth a warning.
+    pub is_complete: bool,
+}
+
+pub(super) struct Callee<'tree> {
+    pub name: Node<'tree>,
+    pub receiver: Option<Node<'tree>>,
+}
+
+/// Where the walk goes from a node.
+pub(super) enum Step<'a> {
+    Skip,
+    Descend,
+    /// Descends, with what it finds there as members.
+    Enter(Scope<'a>),
+}
+
+/// What the declarations in one body have in common.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope<'a> {
+    pub parent: Option<u32>,
+    /// The type that an extension adds to.
+    pub owner: Option<&'a str>,
+    /// The visibility of a member that states none, where the body decides that.
+    pub is_public: Option<bool>,
+}
+
+pub(super) struct Walk<'a> {
+    pub builder: Builder<'a>,
+    pub scope: Scope<'a>,
+}
+
+impl Grammar {
+    pub fn outline(&self, text: &str, detail: Detail) -> Outline {
+        self.outline_as(text, text, detail)
+    }
+
+    /// Outlines `text` by parsing `parsed`, which is the same but for parts that are blanked out.
+    pub fn outline_as(&self, text: &str, parsed: &str, detail: Detail) -> Outline {
+        let mut walk =
+            Walk { builder: Builder::new(text, self.line_comment), scope: Scope::default() };
+        match recovery::parse(parsed, &(self.language)()) {
+            None => walk.builder.outline.flaw = Some(Flaw::TooDeep),
+            Some(parsed) => {
+                if parsed.has_conflict || parsed.has_error && self.is_complete {
+                    walk.builder.outline.flaw = Some(Flaw::SyntaxError);
+                }
+                self.find_declarations(&parsed.tree, &mut walk);
+                if detail == Detail::Calls {
+                    self.find_calls(&parsed.tree, &mut walk);
+                }
+            }
+        }
+        walk.builder.outline
+    }
+
+    fn find_declarations(&self, tree: &Tree, walk: &mut Walk<'_>) {
+        let mut cursor = tree.walk();
+        // For each ancestor that was entered, the scope to go back to.
+        let mut outer_scopes = Vec::new();
+        let mut step = Step::Descend;
+        loop {
+            if !matches!(step, Step::Skip) && cursor.goto_first_child() {
+                outer_scopes.push(match step {
+                    Step::Enter(scope) => Some(std::mem::replace(&mut walk.scope, scope)),
+                    _ => None,
+                });
+            } else {
+                while !cursor.goto_next_sibling() {
+                    let Some(outer) = outer_scopes.pop() else { return };
+                    walk.scope = outer.unwrap_or(walk.scope);
+                    cursor.goto_parent();
+                }
+            }
+            step = match cursor.node() {
+                node if node.is_error() => Step::Descend,
+                node if node.is_named() => (self.visit)(walk, node),
+                _ => Step::Skip,
+            };
+        }
+    }
+
+    fn find_calls(&self, tree: &Tree, walk: &mut Walk<'_>) {
+        let mut callees: Vec<_> = descendants(tree.root_node()).filter_map(self.callee).collect();
+        // In `a().b()` the outer node comes first, but its name last.
+        callees.sort_by_key(|callee| callee.name.start_byte());
+        for Callee { name, receiver } in callees {
+            let receiver = receiver.map(|receiver| walk.text(receiver));
+            walk.builder.call(walk.text(name), receiver, name.start_byte());
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub fn text(&self, node: Node<'_>) -> &'a str {
+        syntax::text_of(node, self.builder.text)
+    }
+
+    /// The text of a node's field, or nothing.
+    pub fn field(&self, node: Node<'_>, field: &str) -> &'a str {
+        node.child_by_field_name(field).map_or("", |child| self.text(child))
+    }
+
+    /// A declaration with the node's `name` and `body` fields, for a language to complete.
+    pub fn declaration(&self, node: Node<'_>, kind: EntityKind) -> Declaration<'a> {
+        let mut words = parts(node).filter(|part| !is_annotation(*part) && !part.is_extra());
+        let start = words.next().unwrap_or(node).start_byte();
+        let end = node.end_byte();
+        let body = node.child_by_field_name("body").map_or(end, |body| body.start_byte());
+        Declaration {
+            kind,
+            name: self.field(node, "name").into(),
+            owner: self.scope.owner.map(Cow::Borrowed),
+            span: Span { annotations: node.start_byte(), start, body, end },
+            ..Declaration::default()
+        }
+    }
+
+    /// Adds an entity whose inside is of no interest.
+    pub fn leaf(&mut self, declaration: Declaration<'_>) -> Step<'a> {
+        self.builder.declare(declaration, self.scope.parent);
+        Step::Skip
+    }
+
+    /// Adds an entity and goes on to its members, whose default visibility `is_public` may set.
+    pub fn container(&mut self, declaration: Declaration<'_>, is_public: Option<bool>) -> Step<'a> {
+        match self.builder.declare(declaration, self.scope.parent) {
+            Some(position) => Step::Enter(Scope { parent: Some(position), owner: None, is_public }),
+            None => Step::Skip,
+        }
+    }
+
+    /// Whether the declaration has one of these keywords or modifiers.
+    pub fn has_modifier(&self, node: Node<'_>, modifiers: &[&str]) -> bool {
+        let is_modifier = |part: &Node<'_>| !part.is_named() || part.kind().ends_with("modifier");
+        parts(node).filter(is_modifier).any(|part| modifiers.contains(&self.text(part)))
+    }
+
+    /// Whether the declaration has an annotation or attribute by one of these names.
+    pub fn has_annotation(&self, node: Node<'_>, names: &[&str]) -> bool {
+        parts(node).filter(|part| is_annotation(*part)).any(|annotation| {
+            let before_arguments = self.text(annotation).split('(').next().unwrap_or_default();
+            before_arguments.split(|c: char| !c.is_alphanumeric()).any(|word| names.contains(&word))
+        })
+    }
+}
+
+impl<'tree> Callee<'tree> {
+    pub fn plain(name: Node<'tree>) -> Option<Self> {
+        Some(Self { name, receiver: None })
+    }
+
+    /// The callee whose name and receiver are these fields of `node`.
+    pub fn of_fields(node: Node<'tree>, receiver: &str, name: &str) -> Option<Self> {
+        let name = node.child_by_field_name(name)?;
+        Some(Self { name, receiver: node.child_by_field_name(receiver) })
+    }
+
+    /// The callee whose name is the last child of `node`, and whose receiver is the first.
+    pub fn of_path(node: Node<'tree>) -> Option<Self> {
+        let name = named_children(node).last()?;
+        Some(Self { name, receiver: node.named_child(0).filter(|first| *first != name) })
+    }
+}
+
+pub(super) fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut cursor = node.walk();
+    let first = cursor.goto_first_child().then(|| cursor.node());
+    std::iter::successors(first, move |_| cursor.goto_next_sibling().then(|| cursor.node()))
+}
+
+/// Without comments.
+pub(super) fn named_children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    children(node).filter(|child| child.is_named() && !child.is_extra())
+}
+
+pub(super) fn children_of_kind<'tree>(
+    node: Node<'tree>,
+    kinds: &'static [&'static str],
+) -> impl Iterator<Item = Node<'tree>> {
+    children(node).filter(|child| kinds.contains(&child.kind()))
+}
+
+pub(super) fn child_of_kind<'tree>(
+    node: Node<'tree>,
+    kinds: &'static [&'static str],
+) -> Option<Node<'tree>> {
+    children_of_kind(node, kinds).next()
+}
+
+/// The node and all that it holds, in source order.
+pub(super) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut cursor = node.walk();
+    std::iter::successors(Some(node), move |_| {
+        if !cursor.goto_first_child() {
+            while !cursor.goto_next_sibling() {
+                cursor.goto_parent().then_some(())?;
+            }
+        }
+        Some(cursor.node())
+    })
+}
+
+/// A declaration's children, with those of its `modifiers` node in that node's place.
+fn parts(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    children(node).flat_map(|child| {
+        let modifiers = (child.kind() == "modifiers").then(|| children(child));
+        modifiers.is_none().then_some(child).into_iter().chain(modifiers.into_iter().flatten())
+    })
+}
+
+fn is_annotation(node: Node<'_>) -> bool {
+    node.is_named()
+        && matches!(
+            node.kind(),
+            "annotation" | "marker_annotation" | "attribute" | "attribute_list"
+        )
+}
