@@ -1,8 +1,27 @@
 //! A file's one-line description, and a directory's summary.
+//!
+//! Both are committed, so they use nothing that everyday edits move: no size, line number or count.
+//! docs/index-format.md has the rules.
 
-use crate::facts::Facts;
+mod code;
+mod directory;
+mod document;
+mod known;
+mod line;
+mod role;
+mod symbols;
+mod test_file;
+#[cfg(test)]
+mod tests;
+mod web;
+mod words;
+
+pub(crate) use self::directory::{project_name, summarize_collapsed, summarize_directory};
+use self::line::Line;
+pub(crate) use self::role::{Role, is_test, role};
+use crate::facts::{Content, Facts};
+use crate::lang::{Flaw, Origin, Outline};
 use crate::path::RepoPath;
-use crate::snapshot::Entry;
 
 /// All that a directory's summary may depend on.
 pub(crate) struct Directory<'a> {
@@ -24,25 +43,50 @@ pub(crate) struct Subdirectory {
     pub summary: String,
 }
 
-pub(crate) fn describe_file(path: &RepoPath, _facts: &Facts) -> String {
-    path.name().to_owned()
-}
-
-pub(crate) fn summarize_directory(directory: &Directory<'_>) -> String {
-    directory.path.name().to_owned()
-}
-
-/// The summary of a tree that is one row, from the paths of its `entries` alone.
-pub(crate) fn summarize_collapsed(path: &RepoPath, _entries: &[&Entry]) -> String {
-    path.name().to_owned()
+pub(crate) fn describe_file(path: &RepoPath, facts: &Facts) -> String {
+    let with_type = |what: &str| match path
+        .extension()
+        .filter(|e| e.chars().all(char::is_alphanumeric) && !e.is_empty())
+    {
+        Some(extension) => format!("{what} ({}).", extension.to_lowercase()),
+        None => format!("{what}."),
+    };
+    match &facts.content {
+        Content::Text(outline) if outline.origin == Origin::Minified => with_type("Minified file"),
+        Content::Text(outline) => describe_text(path, outline).unwrap_or_else(|| {
+            with_type(match outline.flaw {
+                Some(Flaw::TooLarge) => "Text too large to outline",
+                Some(Flaw::TooDeep) => "Text nested too deeply to outline",
+                _ if role(path, facts) == Role::Source => "Code that declares no names",
+                _ => "Text file",
+            })
+        }),
+        Content::Blank => known::blank(path).to_owned(),
+        Content::Binary => with_type("Binary file"),
+        Content::TooLarge => with_type("File too large to read"),
+        Content::LfsPointer => with_type("File stored in Git LFS"),
+        Content::Symlink { target } => format!("Symbolic link to {}.", line::code(target)),
+        Content::Submodule => "Git submodule.".to_owned(),
+    }
 }
 
 /// The start of a summary, for the directory's row in its parent.
 pub(crate) fn abridge(summary: &str) -> &str {
-    summary
+    words::sentence_ends(summary).nth(1).map_or(summary, |end| &summary[..end])
 }
 
-/// The name in the manifest among the root's `files`.
-pub(crate) fn project_name(_files: &[File]) -> Option<String> {
-    None
+fn describe_text(path: &RepoPath, outline: &Outline) -> Option<String> {
+    if let Some(description) = known::whole(path, outline) {
+        return Some(description);
+    }
+    let mut line = Line::default();
+    if outline.origin == Origin::Generated {
+        line.say("Generated file");
+    }
+    if !role::is_code(outline) {
+        document::describe(&mut line, path, outline);
+    } else if !(is_test(path, Some(outline)) && test_file::describe(&mut line, path, outline)) {
+        code::describe(&mut line, path, outline);
+    }
+    line.finish()
 }

@@ -1,0 +1,130 @@
+//! Package manifests: the name, the description, and what can be run.
+
+use toml::{Table, Value};
+
+use super::{Document, is_identifier, json, scanned, settings, xml};
+use crate::lang::{Detail, Outline, doc};
+
+pub(in crate::lang) fn npm(text: &str, _: Detail) -> Outline {
+    let root = json::Value::root(text);
+    let kind = if root.get("workspaces").exists() { "npm workspace" } else { "npm package" };
+    let dependencies = root.get("dependencies").keys().chain(root.get("devDependencies").keys());
+    package(kind, root.get("name").text())
+        .listing("script", root.get("scripts").keys())
+        .listing("dependency", dependencies)
+        .outline(root.get("description").prose())
+}
+
+pub(in crate::lang) fn composer(text: &str, _: Detail) -> Outline {
+    let root = json::Value::root(text);
+    package("Composer package", root.get("name").text())
+        .listing("dependency", root.get("require").keys().filter(|name| name.contains('/')))
+        .outline(root.get("description").prose())
+}
+
+pub(in crate::lang) fn cargo(text: &str, detail: Detail) -> Outline {
+    let Ok(root) = text.parse::<Table>() else { return settings::outline(text, detail) };
+    let kind = if root.contains_key("package") { "Rust crate" } else { "Cargo workspace" };
+    let members = at(&root, "workspace.members").and_then(Value::as_array).into_iter().flatten();
+    let description = string(&root, "package.description");
+    package(kind, string(&root, "package.name"))
+        .listing("member", members.filter_map(Value::as_str))
+        .listing("dependency", keys(&root, "dependencies"))
+        .outline(
+            description
+                .or_else(|| string(&root, "workspace.package.description"))
+                .and_then(doc::prose),
+        )
+}
+
+pub(in crate::lang) fn pyproject(text: &str, detail: Detail) -> Outline {
+    let Ok(root) = text.parse::<Table>() else { return settings::outline(text, detail) };
+    let field = |name| {
+        ["project", "tool.poetry"]
+            .iter()
+            .find_map(|table| string(&root, &format!("{table}.{name}")))
+    };
+    let kind = if field("name").is_some() { "Python package" } else { "Python project settings" };
+    package(kind, field("name"))
+        .listing("tool", keys(&root, "tool"))
+        .outline(field("description").and_then(doc::prose))
+}
+
+pub(in crate::lang) fn setup_cfg(text: &str, detail: Detail) -> Outline {
+    match settings::value(text, "metadata", "name") {
+        Some(name) => package("Python package", Some(name))
+            .outline(settings::value(text, "metadata", "description").and_then(doc::prose)),
+        None => settings::outline(text, detail),
+    }
+}
+
+pub(in crate::lang) fn go_mod(text: &str, _: Detail) -> Outline {
+    let lines = || scanned(text).lines();
+    let name = lines().find_map(|line| line.strip_prefix("module ")?.split_whitespace().next());
+    let direct = lines().filter(|line| !line.contains("// indirect") && !line.contains("=>"));
+    let required =
+        direct.filter_map(|line| line.strip_prefix("require ").or(line.strip_prefix('\t')));
+    let required = required.filter_map(|line| Some(line.split_once(" v")?.0));
+    package("Go module", name.map(super::unquoted)).listing("dependency", required).outline(None)
+}
+
+pub(in crate::lang) fn maven(text: &str, _: Detail) -> Outline {
+    let elements: Vec<_> = xml::elements(text).collect();
+    let texts = |depth, name| {
+        let found =
+            elements.iter().filter(move |element| (element.depth, element.name) == (depth, name));
+        found.map(|element| element.text)
+    };
+    package("Maven project", texts(1, "artifactId").next())
+        .listing("module", texts(2, "module"))
+        .listing("dependency", texts(3, "artifactId"))
+        .outline(
+            texts(1, "description").next().filter(|text| !text.contains("${")).and_then(doc::prose),
+        )
+}
+
+/// A gemspec is Ruby, but nearly always a list of plain assignments.
+pub(in crate::lang) fn gemspec(text: &str, _: Detail) -> Outline {
+    let field = |name: &str| {
+        let assignments = scanned(text).lines().filter_map(|line| line.split_once('='));
+        let mut values = assignments.filter(|(target, _)| target.trim_end().ends_with(name));
+        quoted(values.next()?.1)
+    };
+    let summary = field(".summary").or_else(|| field(".description"));
+    package("Ruby gem", field(".name")).outline(summary.and_then(doc::prose))
+}
+
+pub(in crate::lang) fn gemfile(text: &str, _: Detail) -> Outline {
+    let gems =
+        scanned(text).lines().filter_map(|line| quoted(line.trim_start().strip_prefix("gem ")?));
+    Document::of_kind("Bundler dependencies")
+        .listing("gem", gems.filter(|gem| is_identifier(gem)))
+        .outline(None)
+}
+
+fn package(kind: &str, name: Option<impl AsRef<str>>) -> Document {
+    let name = name.map(|name| name.as_ref().trim().to_owned());
+    let is_name =
+        |name: &String| (1..=214).contains(&name.len()) && !name.contains(char::is_control);
+    Document { package: name.filter(is_name), ..Document::of_kind(kind) }
+}
+
+fn quoted(text: &str) -> Option<&str> {
+    let text = text.trim_start();
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    Some(text[1..].split_once(quote)?.0)
+}
+
+fn at<'a>(root: &'a Table, dotted: &str) -> Option<&'a Value> {
+    let mut names = dotted.split('.');
+    let first = root.get(names.next()?)?;
+    names.try_fold(first, |value, name| value.get(name))
+}
+
+fn string<'a>(root: &'a Table, dotted: &str) -> Option<&'a str> {
+    at(root, dotted)?.as_str()
+}
+
+fn keys<'a>(root: &'a Table, dotted: &str) -> impl Iterator<Item = &'a String> {
+    at(root, dotted).and_then(Value::as_table).into_iter().flat_map(Table::keys)
+}

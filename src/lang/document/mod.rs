@@ -1,0 +1,128 @@
+//! Documents, manifests and data: whatever has no parser of its own.
+//!
+//! These readers scan the start of a text for its title and names. They never recurse, never fail,
+//! and never keep a setting's value, which could be a secret.
+
+pub(super) mod build;
+pub(super) mod declared;
+pub(super) mod json;
+pub(super) mod licence;
+pub(super) mod manifest;
+pub(super) mod markdown;
+mod origin;
+pub(super) mod rest;
+pub(super) mod settings;
+pub(super) mod tabular;
+pub(super) mod template;
+#[cfg(test)]
+mod tests;
+pub(super) mod xml;
+pub(super) mod yaml;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::origin::origin;
+use super::{Detail, Outline, doc};
+
+/// How much of a text is scanned for names.
+const SCANNED_BYTES: usize = 64 << 10;
+
+/// More than one line can show, so that search has some to match.
+const MAX_NAMES: usize = 24;
+const MAX_NAME_BYTES: usize = 80;
+
+/// What a text is, by its content alone. Its lead is the outline's `doc`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Document {
+    /// A noun phrase, such as "GitHub workflow" or "MIT licence".
+    pub kind: Option<String>,
+    pub title: Option<String>,
+    /// The name that a manifest gives its package.
+    pub package: Option<String>,
+    /// Most telling first. None is empty.
+    pub lists: Vec<List>,
+}
+
+/// Names of one sort, in source order and without repeats.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct List {
+    /// In the singular: "key", "job", "section".
+    pub noun: String,
+    pub names: Vec<String>,
+}
+
+/// The noun of a list of headings, which are words and not code.
+pub(crate) const HEADING: &str = "heading";
+
+impl Document {
+    fn of_kind(kind: &str) -> Self {
+        Self { kind: Some(kind.to_owned()), ..Self::default() }
+    }
+
+    fn titled(self, title: Option<impl AsRef<str>>) -> Self {
+        Self { title: title.and_then(|title| doc::prose(title.as_ref())), ..self }
+    }
+
+    fn listing(mut self, noun: &str, found: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut names: Vec<String> = Vec::new();
+        for name in found {
+            let name = name.as_ref().trim();
+            if (1..=MAX_NAME_BYTES).contains(&name.len()) && names.iter().all(|kept| kept != name) {
+                names.push(name.to_owned());
+                if names.len() == MAX_NAMES {
+                    break;
+                }
+            }
+        }
+        if !names.is_empty() {
+            self.lists.push(List { noun: noun.to_owned(), names });
+        }
+        self
+    }
+
+    fn outline(self, doc: Option<String>) -> Outline {
+        let document = (self != Self::default()).then(|| Box::new(self));
+        Outline { doc, document, ..Outline::default() }
+    }
+}
+
+/// Text in no known language: its opening comment, or what its first bytes show it to be.
+pub(super) fn other(text: &str, detail: Detail) -> Outline {
+    match text.trim_start().as_bytes() {
+        [b'-', ..] if text.trim_start().starts_with("-----BEGIN ") => armoured(text),
+        [b'<', b'?', b'x', ..] => xml::outline(text, detail),
+        [b'{', b'\n' | b'"' | b' ', ..] => json::outline(text, detail),
+        _ => template::document(text).outline(doc::leading_comment(text)),
+    }
+}
+
+/// A file that its name describes, and that nobody reads.
+pub(super) fn unread(_: &str, _: Detail) -> Outline {
+    Outline::default()
+}
+
+fn armoured(text: &str) -> Outline {
+    let label = text.trim_start().lines().next().unwrap_or_default();
+    let kinds =
+        [("PRIVATE", "Private key"), ("PUBLIC", "Public key"), ("CERTIFICATE", "Certificate")];
+    let kind = kinds.iter().find(|(word, _)| label.contains(word));
+    Document::of_kind(kind.map_or("ASCII-armoured data", |(_, kind)| kind)).outline(None)
+}
+
+/// The whole lines at the start of `text` that are worth scanning.
+fn scanned(text: &str) -> &str {
+    let head = doc::head(text, SCANNED_BYTES);
+    if head.len() == text.len() { text } else { head.rfind('\n').map_or(head, |end| &head[..end]) }
+}
+
+fn unquoted(text: &str) -> &str {
+    let text = text.trim();
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).unwrap_or(text)
+}
+
+/// Whether `text` could name a setting or a column, and so is no value.
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'))
+}

@@ -1,0 +1,147 @@
+//! What well-known names mean.
+
+use crate::lang::Outline;
+use crate::path::RepoPath;
+
+/// Lock files, and whose dependencies they pin.
+#[rustfmt::skip]
+const LOCKS: &[(&str, &str)] = &[
+    ("Cargo.lock", "Rust"), ("Gemfile.lock", "Ruby"), ("Package.resolved", "Swift"), ("Pipfile.lock", "Python"),
+    ("bun.lock", "npm"), ("composer.lock", "PHP"), ("go.sum", "Go"), ("npm-shrinkwrap.json", "npm"),
+    ("package-lock.json", "npm"), ("pnpm-lock.yaml", "npm"), ("poetry.lock", "Python"), ("uv.lock", "Python"),
+    ("yarn.lock", "npm"),
+];
+
+/// Tools, by the word that their settings files are named after.
+#[rustfmt::skip]
+const TOOLS: &[(&str, &str)] = &[
+    ("astro", "Astro"), ("babel", "Babel"), ("biome", "Biome"), ("clippy", "Clippy"), ("codecov", "Codecov"),
+    ("coverage", "Coverage"), ("crowdin", "Crowdin"), ("cypress", "Cypress"), ("deny", "cargo-deny"),
+    ("dependabot", "Dependabot"), ("devcontainer", "Dev container"), ("eslint", "ESLint"), ("flake8", "Flake8"),
+    ("golangci", "golangci-lint"), ("goreleaser", "GoReleaser"), ("jest", "Jest"), ("mkdocs", "MkDocs"),
+    ("netlify", "Netlify"), ("next", "Next.js"), ("npm", "npm"), ("nuxt", "Nuxt"), ("playwright", "Playwright"),
+    ("postcss", "PostCSS"), ("prettier", "Prettier"), ("pytest", "pytest"), ("readthedocs", "Read the Docs"),
+    ("renovate", "Renovate"), ("rolldown", "Rolldown"), ("rollup", "Rollup"), ("rubocop", "RuboCop"),
+    ("ruff", "Ruff"), ("rustfmt", "rustfmt"), ("stylelint", "Stylelint"), ("svelte", "Svelte"),
+    ("tailwind", "Tailwind CSS"), ("tox", "tox"), ("travis", "Travis CI"), ("turbo", "Turborepo"),
+    ("vercel", "Vercel"), ("vite", "Vite"), ("vitest", "Vitest"), ("webpack", "webpack"),
+];
+
+/// The description of a file whose content would only churn, or would be a notice.
+pub(super) fn whole(path: &RepoPath, outline: &Outline) -> Option<String> {
+    let is_prose = matches!(
+        outline.language.as_deref(),
+        None | Some("markdown" | "restructuredtext" | "text")
+    );
+    let description = match (outline.language.as_deref(), path.stem().to_ascii_uppercase().as_str())
+    {
+        (Some("lock"), _) => {
+            let whose = LOCKS
+                .iter()
+                .find(|(name, _)| *name == path.name())
+                .map_or("all", |(_, whose)| whose);
+            return Some(format!("Lock file: the exact versions of {whose} dependencies."));
+        }
+        (Some("source-map"), _) => "Generated source map.",
+        _ if !is_prose => return None,
+        (_, "CHANGELOG" | "CHANGES" | "HISTORY" | "NEWS" | "RELEASES")
+            if path.extension().is_none() || path.name().starts_with(char::is_uppercase) =>
+        {
+            "Release notes: what changed in each version."
+        }
+        (_, "AUTHORS" | "CONTRIBUTORS") if path.name().starts_with(char::is_uppercase) => {
+            "The people who have contributed."
+        }
+        (_, "NOTICE") => "Legal notices and attributions.",
+        (None, ".NVMRC" | ".NODE-VERSION") => "Pins the Node.js version.",
+        (None, ".PYTHON-VERSION" | ".RUBY-VERSION" | ".TOOL-VERSIONS") => {
+            "Pins the toolchain's version."
+        }
+        (None, ".GIT-BLAME-IGNORE-REVS") => "Commits that `git blame` skips.",
+        (None, ".MAILMAP") => "Maps commit authors to their preferred names.",
+        (None, "MANIFEST") if path.extension() == Some("in") => {
+            "Which files a Python source release includes."
+        }
+        _ => return None,
+    };
+    Some(description.to_owned())
+}
+
+pub(super) fn blank(path: &RepoPath) -> &'static str {
+    match path.name() {
+        "__init__.py" => "Empty; marks a Python package.",
+        "py.typed" => "Empty; marks the package as typed.",
+        ".gitkeep" | ".keep" => "Empty; keeps its folder in git.",
+        _ => "Empty file.",
+    }
+}
+
+/// A noun phrase for a file that a tool reads by its name.
+pub(super) fn label(path: &RepoPath) -> Option<String> {
+    let name = path.name();
+    let label = match name {
+        ".gitignore" => "What git ignores",
+        ".gitattributes" => "Git attributes",
+        ".gitmodules" => "Git submodules",
+        ".dockerignore" => "What container builds leave out",
+        ".npmignore" => "What the npm package leaves out",
+        ".eslintignore" | ".prettierignore" | ".lexiignore" => "What the tool skips",
+        ".editorconfig" => "Editor formatting rules",
+        ".pre-commit-config.yaml" => "Checks before each commit",
+        ".gitlab-ci.yml" => "GitLab CI pipeline",
+        "CODEOWNERS" => "Who reviews what",
+        "conftest.py" => "Shared pytest fixtures",
+        "setup.py" => "Python package build script",
+        "pnpm-workspace.yaml" => "pnpm workspace",
+        "build.gradle" | "build.gradle.kts" => "Gradle build script",
+        "settings.gradle" | "settings.gradle.kts" => "Gradle project layout",
+        _ if name.starts_with("tsconfig") || name == "jsconfig.json" => {
+            "TypeScript compiler settings"
+        }
+        _ => return tool(path).map(|tool| format!("{tool} settings")),
+    };
+    Some(label.to_owned())
+}
+
+/// `vite.config.ts`, `.eslintrc.json` and `tox.ini` name their tools; `vite.ts` does not.
+fn tool(path: &RepoPath) -> Option<&'static str> {
+    let name = path.name();
+    let word = name.trim_start_matches('.').split('.').next()?;
+    let is_settings = name.starts_with('.')
+        || name.contains(".config.")
+        || matches!(path.extension()?, "toml" | "ini" | "yml" | "yaml" | "json" | "json5");
+    let word = word.strip_suffix("rc").unwrap_or(word);
+    TOOLS.iter().find(|(known, _)| is_settings && *known == word).map(|(_, tool)| *tool)
+}
+
+/// What a folder of this name holds, by convention.
+pub(super) fn folder(path: &RepoPath) -> Option<&'static str> {
+    Some(match path.name() {
+        "workflows" if path.directory().ends_with(".github") => "GitHub workflows",
+        "ISSUE_TEMPLATE" => "Issue templates",
+        ".github" => "GitHub settings",
+        ".husky" | ".githooks" => "Git hooks",
+        ".vscode" | ".idea" => "Editor settings",
+        "bench" | "benches" | "benchmarks" => "Benchmarks",
+        "doc" | "docs" => "Documentation",
+        "example" | "examples" | "samples" => "Examples",
+        "locale" | "locales" | "i18n" | "translations" => "Translations",
+        "migrations" | "migrate" => "Migrations",
+        "packages" | "crates" => "Packages",
+        "scripts" => "Scripts",
+        "templates" => "Templates",
+        "test" | "tests" | "__tests__" | "spec" => "Tests",
+        _ => return None,
+    })
+}
+
+/// What a tree that is one row holds.
+pub(super) fn collapsed(path: &RepoPath) -> Option<&'static str> {
+    Some(match path.name() {
+        "node_modules" | "bower_components" | "vendor" | "vendored" | "_vendor" | "third_party"
+        | "third-party" | "Pods" | ".yarn" => "Third-party code",
+        "fixtures" | "__fixtures__" | "testdata" => "Fixtures",
+        "snapshots" | "__snapshots__" => "Test snapshots",
+        _ => return None,
+    })
+}

@@ -1,0 +1,81 @@
+//! What part a file plays in its project.
+
+use crate::facts::{Content, Facts};
+use crate::lang::{Language, Origin, Outline};
+use crate::path::RepoPath;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Role {
+    /// Code, styles and templates.
+    Source,
+    Test,
+    Doc,
+    /// Manifests, settings and data.
+    Config,
+    /// Written by a program: lock files and minified code too.
+    Generated,
+    /// Images, fonts, and whatever else is not read as text.
+    Asset,
+}
+
+#[rustfmt::skip]
+const TEST_FOLDERS: &[&str] = &[
+    "test", "tests", "Tests", "__tests__", "__mocks__", "spec", "specs", "e2e", "testdata", "androidTest",
+];
+
+pub(crate) fn role(path: &RepoPath, facts: &Facts) -> Role {
+    let outline = facts.outline();
+    let language = match (&facts.content, outline) {
+        (Content::Blank, _) => Language::of_path(path),
+        (_, Some(outline)) if outline.origin != Origin::Written => return Role::Generated,
+        (_, Some(outline)) => outline.language.as_deref().and_then(Language::named),
+        (_, None) => return Role::Asset,
+    };
+    let Some(language) = language else { return Role::Config };
+    match language.name {
+        "lock" | "source-map" => Role::Generated,
+        "svg" => Role::Asset,
+        "markdown" | "restructuredtext" | "asciidoc" | "text" | "licence" => Role::Doc,
+        "cmake" | "dockerfile" | "make" => Role::Config,
+        name if language.tag == "document" && !matches!(name, "template" | "notebook") => {
+            Role::Config
+        }
+        _ if is_test(path, outline) => Role::Test,
+        _ if path.stem().ends_with(".config") || path.name().starts_with('.') => Role::Config,
+        _ => Role::Source,
+    }
+}
+
+/// Whether a file is a test, or is there to support tests.
+pub(crate) fn is_test(path: &RepoPath, outline: Option<&Outline>) -> bool {
+    let has_tests = outline.is_none_or(super::test_file::has_cases);
+    let is_test_folder = |(depth, name): (usize, &str)| match name {
+        // In a Python package, as in `django/test`, it is a library for writing tests.
+        "test" if depth > 0 && path.extension() == Some("py") => has_tests,
+        "spec" | "specs" => has_tests || path.extension() == Some("rb"),
+        _ => TEST_FOLDERS.contains(&name) || name.ends_with(".Tests") || name.starts_with("tests-"),
+    };
+    let stem = path.stem();
+    path.directory().split('/').enumerate().any(is_test_folder)
+        || [".test", ".spec", ".cy", ".test-d"].iter().any(|suffix| stem.ends_with(suffix))
+        || stem == "conftest"
+        || has_tests && (subject(stem) != stem || matches!(stem, "test" | "tests"))
+        || stem.ends_with("_test") && path.extension() == Some("go")
+}
+
+/// `name` without what marks it as a test's.
+pub(super) fn subject(name: &str) -> &str {
+    let suffixes = [
+        ".test", ".spec", "_tests", "_test", "_spec", "-test", "TestCase", "Tests", "Test", "Spec",
+    ];
+    let name = suffixes.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+    let rest = ["tests", "test", "Test"].iter().find_map(|prefix| {
+        name.strip_prefix(prefix).filter(|rest| !rest.starts_with(char::is_lowercase))
+    });
+    rest.map_or(name, |rest| rest.trim_start_matches(['_', '-']))
+}
+
+/// Whether the outline came from a parser, and so has entities.
+pub(super) fn is_code(outline: &Outline) -> bool {
+    outline.language.as_deref().and_then(Language::named).is_some_and(|language| language.is_code)
+}

@@ -1,0 +1,143 @@
+//! Components, pages and request handlers.
+
+use super::code::notable;
+use super::line::{Line, code, counted, enumerate};
+use super::symbols::{self, Symbol};
+use crate::lang::Outline;
+use crate::lang::web::{AngularRole, Component, Side, Web};
+use crate::path::RepoPath;
+
+/// Returns `false`, and adds nothing, if the file is not mainly one of them.
+pub(super) fn describe(
+    line: &mut Line,
+    path: &RepoPath,
+    outline: &Outline,
+    symbols: &[Symbol<'_>],
+    own_words: Option<&str>,
+) -> bool {
+    let Some(web) = outline.web.as_deref() else { return false };
+    let first = symbols.first();
+    let unnamed = web.components.iter().find(|component| component.name.is_none());
+    let component = unnamed
+        .or_else(|| web.components.iter().find(|c| c.name.as_deref() == first.map(|s| s.name)));
+    let route = Route::of(path);
+    match component {
+        Some(component) => {
+            let is_named = component.name.is_some();
+            let own_words = own_words.or(first.filter(|_| is_named).and_then(Symbol::doc));
+            let subject = subject(path, web, component, route.as_ref());
+            let room = if own_words.is_some() { line.room() / 2 } else { line.room() };
+            let props = component.props.iter().map(|prop| code(prop));
+            let noun = counted(
+                if component.angular.is_some() { "input" } else { "prop" },
+                component.props.len(),
+            );
+            match enumerate(props, room.saturating_sub(subject.len() + ", with inputs .".len())) {
+                Some(props) => line.say(&format!("{subject}, with {noun} {props}")),
+                None => line.say(&subject),
+            }
+            if let Some(text) = own_words {
+                line.quote("", &super::words::capitalized(text));
+            }
+            let others = symbols.get(usize::from(is_named)..).unwrap_or_default();
+            line.names(if is_named { "Also " } else { "Defines " }, notable(others));
+            true
+        }
+        None => {
+            handlers(line, web, route.as_ref(), own_words) && {
+                let is_method =
+                    |name: &&str| web.handlers.iter().any(|handler| handler.method == *name);
+                line.names(
+                    "Defines ",
+                    notable(symbols).into_iter().filter(|name| !is_method(name)),
+                );
+                true
+            }
+        }
+    }
+}
+
+/// Pages and style sheets, which declare nothing.
+pub(super) fn describe_markup(line: &mut Line, web: &Web) {
+    if let Some(title) = web.title.as_deref().filter(|title| !title.contains('{')) {
+        line.quote("Page: ", title);
+    }
+    let classes = web.classes.iter().map(|class| format!(".{class}"));
+    let tokens = format!("Sets {} ", counted("variable", web.tokens.len()));
+    if web.tokens.len() > web.classes.len() {
+        line.names(&tokens, &web.tokens);
+        line.names("Styles ", classes);
+    } else {
+        line.names("Styles ", classes);
+        line.names(&tokens, &web.tokens);
+    }
+}
+
+fn subject(path: &RepoPath, web: &Web, component: &Component, route: Option<&Route>) -> String {
+    let name = code(component.name.as_deref().unwrap_or(symbols::topic(path)));
+    if let Some(angular) = &component.angular {
+        let role = match angular.role {
+            AngularRole::Component => "component",
+            AngularRole::Directive => "directive",
+            AngularRole::Pipe => "pipe",
+        };
+        let selector = angular.selector.as_deref().map(|selector| format!(" ({})", code(selector)));
+        return format!("Angular {role} {name}{}", selector.unwrap_or_default());
+    }
+    match (route, web.side) {
+        (Some(Route { noun, url }), _) if component.name.is_some() => {
+            format!("{noun} {name} for {}", code(url))
+        }
+        (Some(Route { noun, url }), _) => format!("{noun} for {}", code(url)),
+        (None, Some(Side::Client)) => format!("Client component {name}"),
+        (None, _) => format!("Component {name}"),
+    }
+}
+
+fn handlers(line: &mut Line, web: &Web, route: Option<&Route>, own_words: Option<&str>) -> bool {
+    if web.handlers.is_empty() {
+        if web.side == Some(Side::Server) {
+            line.say("Server actions");
+        }
+        return false;
+    }
+    if let Some(text) = own_words {
+        line.quote("", text);
+    }
+    let requests = web.handlers.iter().map(|handler| {
+        let url = handler.route.as_deref().or(route.map(|route| route.url.as_str()));
+        url.map_or_else(|| handler.method.clone(), |url| format!("{} {url}", handler.method))
+    });
+    line.names("Handles ", requests);
+    true
+}
+
+/// The URL that a file-based router gives a file.
+struct Route {
+    noun: &'static str,
+    url: String,
+}
+
+impl Route {
+    fn of(path: &RepoPath) -> Option<Self> {
+        let (router, noun) = match path.stem() {
+            "page" | "route" => ("app", "Page"),
+            "layout" | "template" => ("app", "Layout"),
+            "loading" => ("app", "Loading state"),
+            "error" => ("app", "Error page"),
+            "+page" | "+server" => ("routes", "Page"),
+            "+layout" => ("routes", "Layout"),
+            // A capital marks a component that some other router mounts.
+            stem if stem.starts_with(|c: char| c == '_' || c.is_uppercase()) => return None,
+            _ => ("pages", "Page"),
+        };
+        let mut folders = path.directory().split('/');
+        folders.find(|folder| *folder == router)?;
+        let page = Some(path.stem()).filter(|stem| router == "pages" && *stem != "index");
+        let segments: Vec<_> =
+            folders.filter(|folder| !folder.starts_with(['(', '@'])).chain(page).collect();
+        let is_route =
+            !segments.iter().any(|s| *s == "components" || s.starts_with(char::is_uppercase));
+        is_route.then(|| Self { noun, url: format!("/{}", segments.join("/")) })
+    }
+}

@@ -1,0 +1,231 @@
+//! A file's own words, trimmed to what is worth a line.
+
+use super::line::width;
+use crate::lang::{Origin, Outline};
+use crate::path::RepoPath;
+
+/// A first sentence shorter than this brings the next along.
+const SHORT_SENTENCE_CHARS: usize = 36;
+
+const ABBREVIATIONS: &[&str] =
+    &["e.g", "i.e", "etc", "vs", "cf", "a.k.a", "aka", "approx", "incl", "resp"];
+
+/// Where a sentence may end early and still be true.
+const CLAUSE_BREAKS: &[&str] = &[
+    "; ",
+    " (",
+    " - ",
+    " -- ",
+    " — ",
+    ": ",
+    ", which ",
+    ", so ",
+    ", e.g.",
+    ", i.e.",
+    ", such as ",
+];
+
+/// Words that a cut should not end on.
+#[rustfmt::skip]
+const CONNECTIVES: &[&str] = &[
+    "a", "an", "and", "are", "as", "at", "be", "by", "can", "for", "from", "if", "in", "is", "it", "its", "of",
+    "on", "or", "that", "the", "to", "when", "which", "will", "with",
+];
+
+#[rustfmt::skip]
+const PROPER_NOUNS: &[&str] = &[
+    "Android", "Django", "Flask", "Git", "Go", "I", "Java", "Kotlin", "Laravel", "Linux", "Node", "Oracle",
+    "Python", "Rails", "React", "Redis", "Ruby", "Rust", "Spring", "Swift", "Tokio", "Unicode", "Unix",
+    "Vite", "Vue", "Windows",
+];
+
+/// What the file says of itself, unless that is only its name.
+pub(super) fn of_file(path: &RepoPath, outline: &Outline) -> Option<String> {
+    let doc = outline.doc.as_deref()?;
+    if outline.origin == Origin::Generated && doc.to_ascii_lowercase().contains("generated") {
+        return None;
+    }
+    let named = doc.trim_start_matches('`').strip_prefix(path.name());
+    let named =
+        named.filter(|rest| rest.trim_start_matches(['`', ' ']).starts_with([':', '-', '—']));
+    let doc = named.map_or(doc, |rest| rest.trim_start_matches(['`', ' ', ':', '-', '—']));
+    let doc = without_preamble(doc);
+    (!is_same_name(doc, path.stem()) && !is_same_name(doc, path.name())).then(|| capitalized(doc))
+}
+
+/// "This module provides X" says no more than "provides X".
+pub(super) fn without_preamble(text: &str) -> &str {
+    let subjects = ["module ", "file ", "class ", "function ", "package ", "script ", "document "];
+    let rest = text
+        .strip_prefix("This ")
+        .and_then(|rest| subjects.iter().find_map(|s| rest.strip_prefix(s)));
+    let verb = rest.and_then(|rest| rest.split(' ').next()).unwrap_or_default();
+    rest.filter(|_| verb.len() > 4 && verb.ends_with('s')).unwrap_or(text)
+}
+
+/// The first sentence of `text`, or two if it is short, in `room` characters with its full stop.
+pub(super) fn fit(text: &str, room: usize) -> Option<String> {
+    let mut ends = sentence_ends(text).chain([text.len()]);
+    let mut kept = &text[..ends.next()?];
+    if width(kept) < SHORT_SENTENCE_CHARS
+        && let Some(both) = ends.next().map(|end| &text[..end])
+        && width(both) < room
+        && is_closed(both)
+    {
+        kept = both;
+    }
+    if holds_secret(kept) {
+        return None;
+    }
+    let kept = kept.trim_end_matches([':', ',', ';', ' ']);
+    let fits = width(kept) + usize::from(!is_closed(kept)) <= room;
+    let kept = if fits { kept.to_owned() } else { cut(kept, room) };
+    kept.contains(char::is_alphabetic).then_some(kept)
+}
+
+/// The offset after each sentence that another follows.
+pub(super) fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
+    outside_brackets(text).filter_map(move |(at, mark)| {
+        let end = at + mark.len_utf8();
+        let is_end = match mark {
+            '。' | '！' | '？' => end < text.len(),
+            '.' | '!' | '?' | '…' => {
+                let word = text[..at].rsplit([' ', '(']).next().unwrap_or_default();
+                let next = text[end..].strip_prefix(' ');
+                next.is_some_and(|next| !next.starts_with(char::is_lowercase))
+                    && !ABBREVIATIONS.iter().any(|short| word.eq_ignore_ascii_case(short))
+                    && !(word.len() == 1 && word.starts_with(char::is_uppercase))
+            }
+            _ => false,
+        };
+        is_end.then_some(end)
+    })
+}
+
+pub(super) fn is_closed(sentence: &str) -> bool {
+    let sentence =
+        sentence.strip_suffix(')').filter(|rest| rest.ends_with('.')).unwrap_or(sentence);
+    sentence.ends_with(['.', '!', '?', '…', '。', '！', '？'])
+}
+
+/// Whether two texts have the same letters and digits, as `user_list` and "User list." do.
+pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+pub(super) fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+}
+
+/// `text` with a capital, unless it starts with a name such as `iOS` or `os.path`.
+pub(super) fn capitalized(text: &str) -> String {
+    let mut text = text.to_owned();
+    if first_word(&text).bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && let Some(initial) = text.get_mut(..1)
+    {
+        initial.make_ascii_uppercase();
+    }
+    text
+}
+
+/// `text` as it reads after a colon.
+pub(super) fn uncapitalized(text: &str) -> String {
+    let word = first_word(text);
+    let is_common = word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && !PROPER_NOUNS.contains(&word.split('-').next().unwrap_or(word))
+        && (word.len() > 1 || word == "A");
+    let mut text = text.to_owned();
+    if is_common && let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
+    text
+}
+
+/// `parseHTTPHeader_twice` as "parse HTTP header twice".
+pub(super) fn spelled_out(name: &str) -> String {
+    let characters: Vec<char> = name.chars().collect();
+    let mut text = String::with_capacity(name.len() + 4);
+    for (at, &character) in characters.iter().enumerate() {
+        let previous = at.checked_sub(1).map_or('_', |before| characters[before]);
+        let before_lower = characters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let starts_word = character.is_uppercase() && (!previous.is_uppercase() || before_lower);
+        if (character == '_' || starts_word) && !text.is_empty() && !text.ends_with(' ') {
+            text.push(' ');
+        }
+        match character {
+            '_' | '`' => {}
+            _ if starts_word && before_lower => text.extend(character.to_lowercase()),
+            _ => text.push(character),
+        }
+    }
+    text.trim_end().to_owned()
+}
+
+/// Whether `text` has what could be a credential. A false alarm costs only a few words.
+pub(super) fn holds_secret(text: &str) -> bool {
+    let has_login = |url: &str| {
+        url.split(['/', ' ']).next().is_some_and(|host| host.contains('@') && host.contains(':'))
+    };
+    text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
+        || text.split("://").skip(1).any(has_login)
+        || text
+            .match_indices([':', '='])
+            .any(|(at, _)| assigns_secret(&text[..at], &text[at + 1..]))
+}
+
+/// Long, and changing between letters and digits more often than any name does.
+fn is_random(word: &str) -> bool {
+    let changes =
+        || word.as_bytes().windows(2).filter(|w| w[0].is_ascii_digit() != w[1].is_ascii_digit());
+    word.len() >= 16 && changes().count() >= 5
+}
+
+fn assigns_secret(before: &str, after: &str) -> bool {
+    let name =
+        before.trim_end_matches([' ', '"', '\'', '`']).rsplit(' ').next().unwrap_or_default();
+    let name: String = letters(name).collect();
+    let value = after.split_whitespace().next().unwrap_or_default();
+    let is_secret =
+        ["password", "passwd", "pwd", "secret", "token", "apikey", "secretkey", "accesskey"];
+    is_secret.iter().any(|word| name.ends_with(word)) && value.len() >= 4 && !after.starts_with(':')
+}
+
+fn first_word(text: &str) -> &str {
+    text.split([' ', ',']).next().unwrap_or_default()
+}
+
+/// Ends at a clause if one is near, and else at a word, with an ellipsis.
+fn cut(sentence: &str, room: usize) -> String {
+    let limit =
+        sentence.char_indices().nth(room.saturating_sub(1)).map_or(sentence.len(), |(at, _)| at);
+    let breaks = || outside_brackets(sentence).map(|(at, _)| at).take_while(|at| *at <= limit);
+    let is_clause = |at: &usize| CLAUSE_BREAKS.iter().any(|mark| sentence[*at..].starts_with(mark));
+    if let Some(end) = breaks().filter(is_clause).last().filter(|end| end * 3 > limit) {
+        return sentence[..end].to_owned();
+    }
+    let word_end = breaks().filter(|at| sentence[*at..].starts_with(' ')).last();
+    let end =
+        word_end.filter(|end| end * 3 > limit).or_else(|| breaks().last()).unwrap_or_default();
+    let mut kept = &sentence[..end];
+    while let Some((before, _)) =
+        kept.rsplit_once(' ').filter(|(_, word)| CONNECTIVES.contains(word))
+    {
+        kept = before;
+    }
+    format!("{}…", kept.trim_end_matches([',', ' ', '…']))
+}
+
+/// The characters that are neither in a code span nor in parentheses.
+fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut is_in_code, mut is_in_parentheses) = (false, false);
+    text.char_indices().filter(move |&(at, character)| {
+        let is_outside = !is_in_code && !is_in_parentheses;
+        match character {
+            '`' => is_in_code = !is_in_code && text[at + 1..].contains('`'),
+            '(' if is_outside => is_in_parentheses = text[at..].contains(')'),
+            ')' if !is_in_code => is_in_parentheses = false,
+            _ => {}
+        }
+        is_outside
+    })
+}
