@@ -41,15 +41,22 @@ pub(super) fn parse(token: &str, builder: &mut Builder) -> Option<Node> {
     } else if float.abs() < EXACT_FLOATS {
         if float.fract() == 0.0 { signed(float as i64) } else { Node::Float(float) }
     } else {
-        // `9007199254740993.0` is an integer too, and the nearest float is another.
-        let exact = Decimal::of(token);
-        let is_only_a_float = float.abs() >= u64::MAX as f64 && exact == Decimal::of_float(float);
-        if exact.is_integer() && !is_only_a_float {
-            integer(&exact.plain(), builder)
-        } else {
-            Node::Float(float)
-        }
+        large(token, float, builder)
     })
+}
+
+/// The node for `token`, which has a fraction or an exponent and is nearest to the whole `float`.
+fn large(token: &str, float: f64, builder: &mut Builder) -> Node {
+    let exact = Decimal::of(token);
+    let fits_64_bits = (i64::MIN as f64) < float && float < u64::MAX as f64;
+    // `9007199254740993.0` is an integer that no float holds; `6.0221407600000001e23` is a float.
+    if exact.is_integer() && (fits_64_bits || !token.contains(['e', 'E'])) {
+        integer(&exact.plain(), builder)
+    } else if fits_64_bits {
+        integer(&Decimal::of_float(float).plain(), builder)
+    } else {
+        Node::Float(float)
+    }
 }
 
 /// The node for `digits`, which may have a minus sign.
