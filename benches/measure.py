@@ -41,7 +41,12 @@ def measure(jobs: Sequence[Job], directory: Path, runs: int) -> dict[str, Measur
 def output(command: Sequence[str | Path], directory: Path) -> str:
     """The standard output of a command that must succeed."""
     return subprocess.run(
-        command, cwd=directory, check=True, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
+        command,
+        cwd=directory,
+        check=True,
+        stdout=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
     ).stdout
 
 

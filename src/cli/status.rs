@@ -1,10 +1,165 @@
 //! `lexi status`.
 
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::ui::{BOLD, GREEN, YELLOW, counted, grouped};
 use super::{Outcome, Ui};
+use crate::config::{Layout, Scope, Workflow};
+use crate::path::RepoPath;
+use crate::project::Project;
+use crate::snapshot::{CommitId, Entry, ReadError};
+use crate::sync::{Plan, Request, State};
+use crate::tokens::Encoding;
 
+const HEAVIEST_DIRECTORIES: usize = 5;
+
+/// Show whether the indexes are fresh, and where the tokens are
+///
+/// Exits with 0 whether or not they are fresh; use `lexi check` to fail on stale ones.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_args: Args, _ui: &Ui) -> miette::Result<Outcome> {
-    miette::bail!("this command is not built yet")
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    fresh: bool,
+    stale_outputs: usize,
+    indexed_commit: Option<CommitId>,
+    head: Option<CommitId>,
+    workflow: Workflow,
+    layout: Layout,
+    encoding: Encoding,
+    sources: Total,
+    indexes: Total,
+    heaviest_directories: Vec<Weight>,
+}
+
+#[derive(Default, Serialize)]
+struct Total {
+    files: usize,
+    tokens: usize,
+}
+
+/// The files directly in one directory.
+#[derive(Serialize)]
+struct Weight {
+    path: RepoPath,
+    #[serde(flatten)]
+    total: Total,
+}
+
+pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
+    let workspace = super::workspace()?;
+    let (project, plan) = super::sync::plan(&workspace, &Request::default(), ui)?;
+    plan.remember_if_fresh(&workspace);
+    let report = Report::new(&project, &plan, State::load(&workspace))?;
+    if args.json { ui.json(&report) } else { ui.show(report.text()) }?;
+    Ok(Outcome::Done)
+}
+
+impl Report {
+    fn new(project: &Project, plan: &Plan, state: Option<State>) -> Result<Self, ReadError> {
+        let mut directories: BTreeMap<RepoPath, Total> = BTreeMap::new();
+        let (mut sources, mut indexes) = (Total::default(), Total::default());
+        for (entry, tokens) in weigh(project, project.listed())? {
+            sources.add(tokens);
+            directories.entry(entry.path.parent().unwrap_or_default()).or_default().add(tokens);
+        }
+        let outputs =
+            project.snapshot.entries().iter().filter(|entry| Scope::is_index(&entry.path));
+        weigh(project, outputs)?.into_iter().for_each(|(_, tokens)| indexes.add(tokens));
+
+        let mut heaviest: Vec<_> =
+            directories.into_iter().map(|(path, total)| Weight { path, total }).collect();
+        heaviest.sort_by_key(|directory| std::cmp::Reverse(directory.total.tokens));
+        heaviest.truncate(HEAVIEST_DIRECTORIES);
+        Ok(Self {
+            fresh: plan.is_fresh(),
+            stale_outputs: plan.changes.len(),
+            indexed_commit: state.and_then(|state| state.commit),
+            head: project.snapshot.status.commit.clone(),
+            workflow: project.config.workflow,
+            layout: project.config.layout(),
+            encoding: project.config.tokens.encoding,
+            sources,
+            indexes,
+            heaviest_directories: heaviest,
+        })
+    }
+
+    fn text(&self) -> String {
+        let mut text = String::new();
+        let mut row = |label: &str, value: String| {
+            let _ = writeln!(
+                text,
+                "{BOLD}{label:<16}{BOLD:#}{}",
+                value.replace('\n', &format!("\n{:16}", ""))
+            );
+        };
+        row(
+            "State",
+            match self.stale_outputs {
+                0 => format!("{GREEN}fresh{GREEN:#}"),
+                _ if self.indexes.files == 0 => {
+                    format!("{YELLOW}not indexed yet{YELLOW:#}; run `lexi init` or `lexi sync`")
+                }
+                stale => format!(
+                    "{YELLOW}{} out of date{YELLOW:#}; run `lexi sync`",
+                    counted(stale, "output")
+                ),
+            },
+        );
+        row(
+            "Indexed commit",
+            match (&self.indexed_commit, &self.head) {
+                (Some(indexed), Some(head)) if indexed == head => format!("{indexed} (HEAD)"),
+                (Some(indexed), Some(head)) => format!("{indexed} (HEAD is {head})"),
+                _ => "none".to_owned(),
+            },
+        );
+        row("Workflow", format!("{}, with the {} layout", self.workflow, self.layout));
+        row("Sources", format!("{} ({})", self.sources, self.encoding.name()));
+        row("Indexes", self.indexes.to_string());
+        let tokens = |directory: &Weight| grouped(directory.total.tokens).to_string();
+        if let Some(width) = self.heaviest_directories.first().map(|first| tokens(first).len()) {
+            let line = |directory: &Weight| {
+                let files = counted(directory.total.files, "file");
+                format!("{:>width$}  {}/ ({files})", tokens(directory), directory.path)
+            };
+            row(
+                "Heaviest",
+                self.heaviest_directories.iter().map(line).collect::<Vec<_>>().join("\n"),
+            );
+        }
+        text
+    }
+}
+
+fn weigh<'a>(
+    project: &Project,
+    entries: impl Iterator<Item = &'a Entry>,
+) -> Result<Vec<(&'a Entry, usize)>, ReadError> {
+    let entries: Vec<_> = entries.collect();
+    entries.into_par_iter().map(|entry| Ok((entry, project.facts(entry)?.tokens))).collect()
+}
+
+impl Total {
+    fn add(&mut self, tokens: usize) {
+        self.files += 1;
+        self.tokens += tokens;
+    }
+}
+
+impl std::fmt::Display for Total {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, {}", counted(self.files, "file"), counted(self.tokens, "token"))
+    }
 }

@@ -70,10 +70,8 @@ impl Repository {
         for (entry, content) in self.identify(&index, &unknown)? {
             // Filtered content serves every path with that id, whatever its own file looks like.
             match content {
-                Some(Unstaged::OnDisk) => {
-                    drop(unstaged.entry(entry.id).or_insert(Unstaged::OnDisk))
-                }
-                Some(filtered) => drop(unstaged.insert(entry.id, filtered)),
+                Some(Unstaged::OnDisk) if unstaged.contains_key(&entry.id) => {}
+                Some(content) => drop(unstaged.insert(entry.id, content)),
                 None => {}
             }
             entries.push(entry);

@@ -144,7 +144,8 @@ impl Output<'_> {
 
 fn bounded_diff(path: &RepoPath, old: &str, new: &str) -> String {
     let diff = similar::TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let hunks = diff.unified_diff().context_radius(1).to_string();
+    // Each row names its file, so context would add nothing.
+    let hunks = diff.unified_diff().context_radius(0).to_string();
     let mut bounded = format!("--- a/{path}\n+++ b/{path}\n");
     let mut lines = hunks.lines();
     for line in lines.by_ref().take(MAX_DIFF_LINES) {
