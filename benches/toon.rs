@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 
 /// Makes the record with a given number.
 type Shape = fn(usize) -> Value;

@@ -166,15 +166,8 @@ fn encode(args: &EncodeArgs, ui: &Ui) -> miette::Result<()> {
     let input = Input::read(file.as_deref(), ui)?;
     let text = input.text()?;
     let format = args.from.or_else(|| Format::implied_by(file.as_deref()?));
-    let tree = read_data(&text, format, args.no_strict).map_err(|error| {
-        let help = if read_data(&text, format, true).is_ok() {
-            Some("`--no-strict` keeps the last value of a repeated key")
-        } else {
-            let may_be_yaml = format.is_none() && !text.trim_start().starts_with(['{', '[']);
-            may_be_yaml.then_some("the input was read as JSON; for YAML, pass `--from yaml`")
-        };
-        input.invalid(&text, &error, help)
-    })?;
+    let tree = read_data(&text, format, args.no_strict)
+        .map_err(|error| input.invalid(&text, &error, way_to_encode(&text, format, &error)))?;
     let toon = tree.to_toon(&options).map_err(|error| input.invalid(&text, &error, None))?;
     let stats = args.stats.then(|| Stats::of(&tree, &toon)).transpose()?;
     match destination(output.as_deref()) {
@@ -199,6 +192,9 @@ fn decode(args: &DecodeArgs, ui: &Ui) -> miette::Result<()> {
         .expand_paths(args.expand_paths == Paths::Safe);
     let input = Input::read(file.as_deref(), ui)?;
     let text = input.text()?;
+    if let Some(mistake) = likely_mistake(&text) {
+        ui.warn(format_args!("{} {mistake}", input.name));
+    }
     let tree = Tree::from_toon(&text, &options)
         .map_err(|error| input.invalid(&text, &error, way_to_decode(&text, &options).as_deref()))?;
     let json = if args.compact {
@@ -227,6 +223,33 @@ fn read_data(text: &str, format: Option<Format>, keep_last: bool) -> Result<Tree
                 Err(_) => Err(error),
             }
         }),
+    }
+}
+
+fn way_to_encode(text: &str, format: Option<Format>, error: &toon::Error) -> Option<&'static str> {
+    let from_error = error.location().map_or("", |at| &text[at.offset..]);
+    if read_data(text, format, true).is_ok() {
+        Some("`--no-strict` keeps the last value of a repeated key")
+    } else if from_error.starts_with("//") || from_error.starts_with("/*") {
+        Some("JSON has no comments; remove them first")
+    } else if text.trim().is_empty() {
+        Some("the input is empty")
+    } else {
+        let may_be_yaml = format.is_none() && !text.trim_start().starts_with(['{', '[']);
+        may_be_yaml.then_some("the input was read as JSON; for YAML, pass `--from yaml`")
+    }
+}
+
+/// What is odd about `text`, which may well be valid TOON but not mean what its author meant.
+fn likely_mistake(text: &str) -> Option<&'static str> {
+    if text.is_empty() {
+        Some("is empty, which in TOON is an empty object")
+    } else if !text.contains('\n') && text.trim_end().contains('\r') {
+        Some("has CR line ends, which TOON reads as data; save it with LF or CRLF")
+    } else {
+        let may_be_json = text.starts_with(['{', '[']) && text.contains(':');
+        (may_be_json && read_data(text, None, true).is_ok())
+            .then_some("is JSON; `lexi toon encode` converts that")
     }
 }
 

@@ -110,8 +110,8 @@ fn nesting_is_limited_in_every_form() {
     let objects = |depth| (0..depth - 1).map(|level| "  ".repeat(level) + "a:\n").collect();
     let groups = |depth| format!("[1]{}{}:\n  1", "{a".repeat(depth - 1), "}".repeat(depth - 1));
     let path = |depth| vec!["a"; depth].join(".") + ": 1";
-    let forms: [(fn(usize) -> String, _); 3] = [
-        (objects, reading(Spec::V4_4)),
+    let forms = [
+        (objects as fn(usize) -> String, reading(Spec::V4_4)),
         (groups, reading(Spec::V4_4)),
         (path, reading(Spec::V3_3).expand_paths(true)),
     ];

@@ -38,6 +38,15 @@ fn json_lines_are_recognised_but_yaml_is_not_guessed() {
 }
 
 #[test]
+fn input_of_the_wrong_kind_is_named() {
+    piped("encode", "{\n  // note\n}").exits(2).says("JSON has no comments");
+    piped("decode", r#"{"a":1}"#).says("warning: standard input is JSON");
+    piped("decode", "a: 1\rb: 2\r").ok().says("has CR line ends");
+    assert_eq!(piped("decode", "").ok().says("is empty").stdout, "{}\n");
+    assert_eq!(piped("decode", "[1]: 2").ok().stderr, "");
+}
+
+#[test]
 fn flags_reach_the_codec() {
     let flags =
         "encode --spec 3.3 --delimiter pipe --indent 4 --key-folding safe --flatten-depth 2";

@@ -160,10 +160,10 @@ proptest! {
         let theirs = toon_format::encode(&value, &theirs).unwrap();
         let ours = encode(&value, &writing(Spec::V4_4).delimiter(delimiter)).unwrap();
         // Outside this range toon-format spells floats otherwise: with no exponent, which is
-        // optional, and with more than the fewest digits.
+        // optional, with more than the fewest digits, or with a tie rounded up instead of to even.
         let is_extreme = |part: &Value| {
             let float = part.as_f64().filter(|&float| part.is_f64() && float != 0.0);
-            float.is_some_and(|float| !(1e-6..9e15).contains(&float.abs()))
+            float.is_some_and(|float| !(1e-6..1e12).contains(&float.abs()))
         };
         if !any_part(&value, &is_extreme) {
             prop_assert_eq!(&ours, &theirs);
