@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 
 use self::files::Files;
 pub(crate) use self::javascript::nuxt_component_name;
-use crate::lang::Import;
+use crate::lang::{Import, Language};
 use crate::path::RepoPath;
 use crate::project::Project;
 
@@ -94,6 +94,19 @@ impl<'a> Resolver<'a> {
         }
         resolution
     }
+
+    /// Whether a manifest, or Cargo's layout, has something outside the code start at `path`.
+    pub fn is_entry_point(&self, path: &RepoPath) -> bool {
+        let files = &self.files;
+        match Language::of_path(path).map(|language| language.name) {
+            Some("rust") => self.rust.get_or_init(|| rust::Crates::new(files)).is_root(path),
+            Some(language) if is_web(language) => {
+                let modules = self.javascript.get_or_init(|| javascript::Modules::new(files));
+                modules.is_entry_point(files, path)
+            }
+            _ => false,
+        }
+    }
 }
 
 impl From<Option<RepoPath>> for Resolution {
@@ -102,18 +115,24 @@ impl From<Option<RepoPath>> for Resolution {
     }
 }
 
-/// Whether the imports of `language` name files. C# and Swift import namespaces and modules.
+/// Whether `language` has imports that name files. C# and Swift import namespaces and modules.
 pub(crate) fn resolves(language: &str) -> bool {
-    !matches!(language, "csharp" | "swift")
+    is_web(language)
+        || matches!(language, "c" | "c-header" | "cpp" | "go" | "java" | "kotlin" | "php")
+        || matches!(language, "python" | "ruby" | "rust" | "shell")
 }
 
 /// Whether the content of the file at `path` steers resolution, as a manifest's or tsconfig's does.
 ///
-/// For front-end code and Python, these files and the list of paths are all that does. Rust, Java
-/// and Kotlin also go by the modules and packages that sources declare.
+/// These files, the list of paths and [`declares_modules`] are all that does.
 pub(crate) fn is_configuration(path: &RepoPath) -> bool {
     matches!(path.name(), "Cargo.toml" | "go.mod" | "composer.json" | "composer.lock")
         || javascript::is_configuration(path)
+}
+
+/// Whether the file's content steers the resolution of imports in other such files.
+pub(crate) fn declares_modules(path: &RepoPath) -> bool {
+    matches!(path.extension(), Some("rs" | "java" | "kt" | "kts" | "php"))
 }
 
 fn is_web(language: &str) -> bool {

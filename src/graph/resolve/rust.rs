@@ -191,7 +191,7 @@ impl Crates {
             .find_map(|folder| files.at(folder, "lib.rs").or_else(|| files.at(folder, "main.rs")))
     }
 
-    fn is_root(&self, file: &RepoPath) -> bool {
+    pub fn is_root(&self, file: &RepoPath) -> bool {
         let is_in = |folder: &str| {
             let package = file.directory().strip_suffix(folder);
             package.is_some_and(|package| self.packages.contains_key(package.trim_end_matches('/')))

@@ -112,6 +112,10 @@ impl Modules {
         }
         resolution
     }
+
+    pub fn is_entry_point(&self, files: &Files<'_>, path: &RepoPath) -> bool {
+        self.packages.is_entry_point(Search { modules: self, files, from: path, is_url: false })
+    }
 }
 
 impl Search<'_> {

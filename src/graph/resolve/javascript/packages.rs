@@ -143,6 +143,29 @@ impl Packages {
         }
     }
 
+    /// Whether the nearest manifest exports or runs the file that `search` is from.
+    pub fn is_entry_point(&self, search: Search<'_>) -> bool {
+        let Some(folder) = self.folder_of(search.from) else { return false };
+        let (package, own) = (&self.all[folder], search.from.relative_to(folder).unwrap_or(""));
+        let mut targets = Vec::new();
+        for field in ["exports", "source", "module", "main", "browser", "bin", "types"] {
+            collect_targets(&package.manifest[field], false, &mut targets);
+        }
+        // A pattern's star may stand for any end of the path.
+        let stem = own.rsplit_once('.').map_or(own, |(stem, _)| stem);
+        let tails = std::iter::successors(Some(stem), |tail| Some(tail.split_once('/')?.1));
+        let paths = targets.iter().flat_map(|target| {
+            let stars = tails.clone().take(if target.path.contains('*') { usize::MAX } else { 1 });
+            stars.map(|star| target.path.replace('*', star))
+        });
+        let source =
+            |path: String| search.file(folder, &path).or_else(|| package.source_of(search, &path));
+        let mut scripts = package.manifest["scripts"].as_object().into_iter().flatten();
+        matches!(stem, "index" | "src/index")
+            || scripts.any(|(_, script)| script.as_str().is_some_and(|script| script.contains(own)))
+            || paths.filter_map(source).any(|source| source == *search.from)
+    }
+
     /// A fixture called `react` must not capture imports, so a name alone is not enough.
     fn find(&self, from: &RepoPath, name: &str) -> Option<String> {
         let (declarer, version) = self.declaration(from, name).unwrap_or_default();

@@ -1,0 +1,296 @@
+//! The questions, and their answers in the shape that `--json` prints. `text` words them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::subject::Part;
+use super::{FileId, ImportGraph, Link, LinkKind, Subject, Target, walk};
+use crate::lang::Language;
+use crate::path::RepoPath;
+
+pub(crate) enum Question {
+    /// Every file, told briefly as text.
+    Overview,
+    /// What the subjects use and what uses them; with a `depth`, up to that many steps away.
+    Neighbours { subjects: Vec<Subject>, depth: Option<usize> },
+    /// The shortest chain of uses between two sets of files.
+    Why { from: Vec<Subject>, to: Vec<Subject> },
+    /// The cycles that any of these files is in.
+    Cycles(Vec<Subject>),
+    /// Those of these files that nothing uses.
+    Orphans(Vec<Subject>),
+}
+
+/// Serialises as the JSON answer, and displays as the text one.
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub(crate) enum Answer {
+    Overview {
+        files: BTreeMap<RepoPath, FileAnswer>,
+    },
+    Neighbours {
+        files: BTreeMap<RepoPath, FileAnswer>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        transitive: Option<Transitive>,
+    },
+    Why {
+        /// Empty if neither side reaches the other.
+        chain: Vec<Step>,
+        /// Whether the chain runs from the second side to the first.
+        reversed: bool,
+    },
+    Cycles {
+        cycles: Vec<Cycle>,
+    },
+    Orphans {
+        orphans: Vec<RepoPath>,
+    },
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FileAnswer {
+    /// The names asked about, if `usedBy` is narrowed to their users.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) symbols: Vec<String>,
+    uses: Vec<RepoPath>,
+    used_by: Vec<RepoPath>,
+    packages: Vec<String>,
+    unresolved: Vec<String>,
+    pub(super) lines: Lines,
+}
+
+/// Where each use is: in the file itself, but for `used_by` in the user.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Lines {
+    pub uses: BTreeMap<RepoPath, Uses>,
+    pub used_by: BTreeMap<RepoPath, Uses>,
+    pub packages: BTreeMap<String, Uses>,
+    pub unresolved: BTreeMap<String, Uses>,
+}
+
+/// One file's uses of one target.
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+pub(super) struct Uses {
+    pub lines: BTreeSet<u32>,
+    /// The kind that all of them are of, or else a plain import.
+    #[serde(skip)]
+    pub kind: Option<LinkKind>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Transitive {
+    /// The files at distance 1, 2 and so on.
+    pub(super) uses: Vec<Vec<RepoPath>>,
+    pub(super) used_by: Vec<Vec<RepoPath>>,
+    /// Among the subjects and their users.
+    pub(super) routes: Vec<Route>,
+    pub(super) tests: Vec<RepoPath>,
+}
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Route {
+    pub route: String,
+    pub path: RepoPath,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Step {
+    pub(super) from: RepoPath,
+    pub(super) to: RepoPath,
+    #[serde(rename = "lines")]
+    pub(super) uses: Uses,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Cycle {
+    /// All the files that reach one another.
+    pub(super) files: Vec<RepoPath>,
+    /// One shortest way round.
+    pub(super) chain: Vec<Step>,
+}
+
+impl Question {
+    /// The files that the graph must read, even inside a collapsed tree.
+    pub fn subjects(&self) -> Vec<Subject> {
+        match self {
+            Self::Overview => Vec::new(),
+            Self::Why { from, to } => [from.as_slice(), to].concat(),
+            Self::Neighbours { subjects, .. }
+            | Self::Cycles(subjects)
+            | Self::Orphans(subjects) => subjects.clone(),
+        }
+    }
+}
+
+impl ImportGraph<'_> {
+    /// A warning for each file asked about whose imports may not all have been found.
+    pub fn warnings(&self, question: &Question) -> Vec<String> {
+        let files = match question {
+            Question::Overview => self.files().collect(),
+            _ => files_of(&question.subjects()),
+        };
+        let warnings = files.into_iter().filter_map(|file| {
+            let path = self.path(file);
+            match (self.node(file), Language::of_path(path)) {
+                (Some(node), _) => Some(format!("{path} {}", node.flaw?)),
+                (None, Some(language)) if language.is_code && self.entry(file).is_file() => {
+                    let is_asked = !matches!(question, Question::Overview);
+                    is_asked.then(|| format!("{path} is in a language whose imports name no files"))
+                }
+                _ => None,
+            }
+        });
+        warnings.collect()
+    }
+
+    pub fn answer(&self, question: &Question) -> Answer {
+        match question {
+            Question::Overview => {
+                let all = self.files().map(|file| Subject { file, part: Part::InFolder });
+                Answer::Overview { files: self.neighbours(&all.collect::<Vec<_>>()) }
+            }
+            Question::Neighbours { subjects, depth } => Answer::Neighbours {
+                files: self.neighbours(subjects),
+                transitive: depth.map(|depth| self.transitive(subjects, depth)),
+            },
+            Question::Why { from, to } => self.why(&files_of(from), &files_of(to)),
+            Question::Cycles(subjects) => {
+                Answer::Cycles { cycles: self.cycles(&files_of(subjects)) }
+            }
+            Question::Orphans(subjects) => Answer::Orphans {
+                orphans: self.paths(&self.orphans(files_of(subjects).into_iter())),
+            },
+        }
+    }
+
+    fn neighbours(&self, subjects: &[Subject]) -> BTreeMap<RepoPath, FileAnswer> {
+        let mut subjects: Vec<_> = subjects.iter().collect();
+        subjects.retain(|Subject { file, part }| {
+            *part != Part::InFolder || self.node(*file).is_some() || !self.users(*file).is_empty()
+        });
+        subjects.sort();
+        subjects.dedup();
+        let groups = subjects.chunk_by(|a, b| a.file == b.file);
+        groups.map(|group| (self.path(group[0].file).clone(), self.file_answer(group))).collect()
+    }
+
+    /// `subjects` are sorted and share a file. If the whole file is one, it comes first and decides.
+    fn file_answer(&self, subjects: &[&Subject]) -> FileAnswer {
+        let mut lines = Lines::default();
+        for link in self.links(subjects[0].file) {
+            match &link.target {
+                Target::File(used) => {
+                    lines.uses.entry(self.path(*used).clone()).or_default().add(link)
+                }
+                Target::Package(name) => lines.packages.entry(name.clone()).or_default().add(link),
+                Target::Unresolved(name) => {
+                    lines.unresolved.entry(name.clone()).or_default().add(link)
+                }
+            }
+        }
+        for (user, link) in subjects.iter().flat_map(|subject| self.users_of(subject)) {
+            lines.used_by.entry(self.path(user).clone()).or_default().add(link);
+        }
+        let symbols = subjects.iter().map_while(|subject| match &subject.part {
+            Part::Symbol(name) => Some(name.clone()),
+            _ => None,
+        });
+        FileAnswer {
+            symbols: symbols.collect(),
+            uses: lines.uses.keys().cloned().collect(),
+            used_by: lines.used_by.keys().cloned().collect(),
+            packages: lines.packages.keys().cloned().collect(),
+            unresolved: lines.unresolved.keys().cloned().collect(),
+            lines,
+        }
+    }
+
+    fn transitive(&self, subjects: &[Subject], depth: usize) -> Transitive {
+        let centre = files_of(subjects);
+        let used = centre.iter().flat_map(|&file| self.uses(file)).collect();
+        let uses = walk::rings(&centre, used, depth, |file| self.uses(file));
+        let users = subjects.iter().flat_map(|subject| self.users_of(subject));
+        // A barrel passes a symbol on; its other users have nothing to do with that symbol.
+        let (mut nearest, mut barrels) = (Vec::new(), BTreeSet::new());
+        let is_narrowed = subjects.iter().all(|subject| matches!(subject.part, Part::Symbol(_)));
+        for (user, link) in users {
+            nearest.push(user);
+            if is_narrowed && self.passes_on(user, link) {
+                barrels.insert(user);
+            }
+        }
+        let further =
+            |file| if barrels.contains(&file) { Vec::new() } else { self.users(file).to_vec() };
+        let used_by = walk::rings(&centre, nearest, depth, further);
+
+        let mut affected: Vec<_> = centre.iter().chain(used_by.iter().flatten()).copied().collect();
+        affected.sort_unstable();
+        let mut routes: Vec<_> = affected.iter().flat_map(|&file| self.routes(file)).collect();
+        routes.sort();
+        affected.retain(|&file| self.node(file).is_some_and(|node| node.is_test));
+        Transitive {
+            uses: uses.iter().map(|ring| self.paths(ring)).collect(),
+            used_by: used_by.iter().map(|ring| self.paths(ring)).collect(),
+            routes,
+            tests: self.paths(&affected),
+        }
+    }
+
+    fn routes(&self, _file: FileId) -> Vec<Route> {
+        Vec::new()
+    }
+
+    fn why(&self, first: &[FileId], second: &[FileId]) -> Answer {
+        let between = |starts, goals: &[FileId]| {
+            walk::shortest_chain(
+                starts,
+                |file| goals.binary_search(&file).is_ok(),
+                |file| self.uses(file),
+            )
+        };
+        let forwards = between(first, second).map(|chain| (chain, false));
+        let found = forwards.or_else(|| between(second, first).map(|chain| (chain, true)));
+        let (chain, reversed) = found.unwrap_or_default();
+        Answer::Why { chain: self.steps(&chain, |_| true), reversed }
+    }
+
+    fn cycles(&self, among: &[FileId]) -> Vec<Cycle> {
+        let cycles = self.tangles().into_iter().filter_map(|tangle| {
+            let start = *tangle.iter().find(|file| among.binary_search(file).is_ok())?;
+            let chain = self.steps(&self.cycle_through(start, &tangle), LinkKind::is_eager);
+            Some(Cycle { files: self.paths(&tangle), chain })
+        });
+        cycles.collect()
+    }
+
+    fn steps(&self, chain: &[FileId], counts: impl Fn(LinkKind) -> bool) -> Vec<Step> {
+        let steps = chain.array_windows().map(|&[from, to]| {
+            let mut uses = Uses::default();
+            self.links_between(from, to).filter(|l| counts(l.kind)).for_each(|link| uses.add(link));
+            Step { from: self.path(from).clone(), to: self.path(to).clone(), uses }
+        });
+        steps.collect()
+    }
+
+    fn paths(&self, files: &[FileId]) -> Vec<RepoPath> {
+        files.iter().map(|&file| self.path(file).clone()).collect()
+    }
+}
+
+impl Uses {
+    fn add(&mut self, link: &Link) {
+        self.lines.extend(link.line);
+        let is_mixed = self.kind.is_some_and(|kind| kind != link.kind);
+        self.kind = Some(if is_mixed { LinkKind::Import } else { link.kind });
+    }
+}
+
+/// Sorted, each once.
+fn files_of(subjects: &[Subject]) -> Vec<FileId> {
+    subjects.iter().map(|subject| subject.file).collect::<BTreeSet<_>>().into_iter().collect()
+}
