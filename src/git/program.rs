@@ -46,7 +46,7 @@ impl Repository {
         Ok(())
     }
 
-    fn run_on_paths<'a>(
+    pub(super) fn run_on_paths<'a>(
         &self,
         args: &[&str],
         paths: impl IntoIterator<Item = &'a RepoPath>,

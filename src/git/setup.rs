@@ -1,1 +1,127 @@
-//! Where hooks live, and the settings that register the merge driver.
+//! What hooks and `init` need to know of a clone, and the settings that they change in it.
+//!
+//! Whatever runs after every commit reads git's files directly; the rest asks the `git` program,
+//! which has the last word on its own config.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::Repository;
+use crate::path::RepoPath;
+
+/// The value of `core.hooksPath`.
+pub(crate) struct HooksPath {
+    pub path: PathBuf,
+    /// Whether it is set for all of the user's repositories.
+    pub is_global: bool,
+}
+
+impl Repository {
+    /// [`Self::common_directory`] without symlinks or `..`, to compare with other paths.
+    pub fn shared_directory(&self) -> PathBuf {
+        let directory = self.common_directory();
+        dunce::canonicalize(&directory).unwrap_or(directory)
+    }
+
+    pub fn hooks_path(&self) -> Option<HooksPath> {
+        let path = self.ask(&["config", "--type=path", "--get", "core.hooksPath"])?.into();
+        let scoped = self.ask(&["config", "--show-scope", "--get", "core.hooksPath"]);
+        let is_global = scoped.is_some_and(|line| {
+            matches!(line.split('\t').next(), Some("global" | "system" | "unknown"))
+        });
+        Some(HooksPath { path, is_global })
+    }
+
+    pub fn setting(&self, key: &str) -> Option<String> {
+        self.ask(&["config", "--get", key])
+    }
+
+    /// Sets `key` in the clone's own config, and says whether that changed it.
+    pub fn set_setting(&self, key: &str, value: &str) -> miette::Result<bool> {
+        if self.ask(&["config", "--local", "--get", key]).as_deref() == Some(value) {
+            return Ok(false);
+        }
+        self.run(["config", "--local", "--replace-all", key, value], b"")?;
+        Ok(true)
+    }
+
+    /// Removes a section of the clone's own config, and says whether there was one.
+    pub fn remove_settings(&self, section: &str) -> bool {
+        self.ask(&["config", "--local", "--remove-section", section]).is_some()
+    }
+
+    /// The `merge` attribute of `path`.
+    pub fn merge_attribute(&self, path: &str) -> Option<String> {
+        let answer = self.ask(&["check-attr", "merge", "--", path])?;
+        answer.rsplit(": ").next().map(String::from)
+    }
+
+    /// The text that is staged for `path`, which a sparse checkout may not have on disk.
+    pub fn staged_text(&self, path: &str) -> Option<String> {
+        self.ask(&["cat-file", "blob", &format!(":{path}")])
+    }
+
+    pub fn has_github_remote(&self) -> bool {
+        let remotes = self.ask(&["config", "--get-regexp", r"^remote\..*\.url$"]);
+        remotes.is_some_and(|lines| lines.contains("github.com:") || lines.contains("github.com/"))
+    }
+
+    /// The branch that the remote calls its default, else a conventional one, else the current one.
+    pub fn likely_default_branch(&self) -> Option<String> {
+        let exists = |branch: &&str| {
+            self.ask(&["show-ref", "--verify", &format!("refs/heads/{branch}")]).is_some()
+        };
+        self.default_branch()
+            .or_else(|| ["main", "master"].into_iter().find(exists).map(String::from))
+            .or_else(|| self.branch())
+    }
+
+    /// Stages the removal of everything in `directory`, and leaves it on disk.
+    pub fn untrack(&self, directory: &str) -> miette::Result<()> {
+        let remove = ["rm", "-rqf", "--cached", "--sparse", "--ignore-unmatch", "--", directory];
+        self.run(remove, b"").map(drop)
+    }
+
+    /// Whether a rebase or `git am` is under way.
+    pub fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"].iter().any(|name| self.git_directory().join(name).is_dir())
+    }
+
+    /// Whether HEAD was just made by the last step of a cherry-pick or revert, without pre-commit.
+    pub fn has_just_picked(&self) -> bool {
+        let steps = fs::read_to_string(self.git_directory().join("sequencer/todo"));
+        let is_pick = |why: String| why.starts_with("cherry-pick:") || why.starts_with("revert:");
+        !steps.is_ok_and(|steps| steps.lines().count() > 1)
+            && self.why_head_moved().is_some_and(is_pick)
+    }
+
+    /// Whether git is committing from a throwaway index, as it does for `git commit PATH`.
+    pub fn is_committing_named_paths(&self) -> bool {
+        let index = self.inner.index_path();
+        index.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"next-index-"))
+    }
+
+    /// Makes the index agree with HEAD on `paths`, and leaves the files on disk alone.
+    pub fn unstage(&self, paths: &[RepoPath]) -> miette::Result<()> {
+        let args = ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD"];
+        self.run_on_paths(&args, paths)
+    }
+
+    /// The newest message in HEAD's reflog.
+    fn why_head_moved(&self) -> Option<String> {
+        if self.has_reftable() {
+            return self.ask(&["log", "--walk-reflogs", "-1", "--format=%gs", "HEAD", "--"]);
+        }
+        let head = self.inner.head().ok()?;
+        let mut log = head.log_iter();
+        let newest = log.rev().ok()??.next()?.ok()?;
+        Some(newest.message.to_string())
+    }
+
+    /// The output of a git command that answers "no" or "none" by failing.
+    fn ask(&self, args: &[&str]) -> Option<String> {
+        let output = self.command().args(args).output().ok()?;
+        let text = crate::text::decode(&output.stdout).filter(|_| output.status.success())?;
+        Some(text.strip_suffix('\n').unwrap_or(&text).to_owned())
+    }
+}

@@ -1,0 +1,94 @@
+//! The merge driver, and the settings and attributes that make git call it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::block::HASH;
+use crate::aindex::{self, Index};
+use crate::config::{Digits, Scope};
+use crate::disk::{self, DiskError};
+use crate::git::Repository;
+use crate::path::RepoPath;
+
+/// `eol=lf` keeps `core.autocrlf` from warning about every output.
+pub(crate) const ATTRIBUTES: &str = "\
+.aindex merge=lexi linguist-generated text eol=lf
+**/.ai/index.toon merge=lexi linguist-generated text eol=lf
+**/.ai/index.json merge=lexi linguist-generated text eol=lf
+**/.ai/relationships/*.toon merge=lexi linguist-generated text eol=lf
+**/.ai/relationships/*.json merge=lexi linguist-generated text eol=lf
+";
+
+/// Finds lexi as the shims do. Where lexi is gone or declines a file, git merges it as text.
+const COMMAND: &str = "lexi=lexi; command -v lexi >/dev/null || lexi=$(git config lexi.path); \
+    command -v \"$lexi\" >/dev/null && \"$lexi\" merge-driver -- %O %A %B %P || \
+    git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B";
+
+/// The files that git hands to a merge driver. The result replaces `ours`.
+pub(crate) struct Versions<'a> {
+    pub base: &'a Path,
+    pub ours: &'a Path,
+    pub theirs: &'a Path,
+}
+
+/// Merges the output at `path`, which never conflicts: where a side can't be read, a whole side
+/// is kept, and the next sync makes it true.
+pub(crate) fn merge(versions: &Versions, path: &RepoPath, digits: Digits) -> miette::Result<()> {
+    if !Scope::is_output(path) {
+        miette::bail!(
+            help = "in .gitattributes, put `{path} !merge` after lexi's lines",
+            "{path} is not one of lexi's outputs, so its merge driver leaves it to git"
+        );
+    }
+    let read = |file: &Path| -> Result<String, DiskError> {
+        let bytes = fs::read(file).map_err(DiskError::on("read", file))?;
+        Ok(crate::text::decode(&bytes).unwrap_or_default().into_owned())
+    };
+    let (base, ours, theirs) = (read(versions.base)?, read(versions.ours)?, read(versions.theirs)?);
+    let merged =
+        if Scope::is_index(path) { merge_indexes(&base, &ours, &theirs, digits) } else { None };
+    if let Some(merged) = merged {
+        disk::write_file(versions.ours, merged.as_bytes())?;
+    }
+    Ok(())
+}
+
+pub(super) fn is_registered(repository: &Repository) -> bool {
+    repository.setting("merge.lexi.driver").is_some() && has_attributes(repository)
+}
+
+/// Says whether anything changed. `init` commits the attributes; a clone that has none gets them
+/// privately, so that installing hooks leaves the working tree alone.
+pub(super) fn register(repository: &Repository) -> miette::Result<bool> {
+    let mut changed = repository.set_setting("merge.lexi.name", "lexi's indexes and maps")?;
+    changed |= repository.set_setting("merge.lexi.driver", COMMAND)?;
+    if !has_attributes(repository) {
+        changed |= HASH.set(&private_attributes(repository), Some(ATTRIBUTES))?;
+    }
+    Ok(changed)
+}
+
+/// Says whether anything changed.
+pub(super) fn unregister(repository: &Repository) -> miette::Result<bool> {
+    Ok(repository.remove_settings("merge.lexi")
+        | HASH.set(&private_attributes(repository), None)?)
+}
+
+fn merge_indexes(base: &str, ours: &str, theirs: &str, digits: Digits) -> Option<String> {
+    // The base is empty where both sides added the index.
+    let base = Index::parse(base).unwrap_or_default();
+    let merged = match (Index::parse(ours), Index::parse(theirs)) {
+        (Ok(ours), Ok(theirs)) => aindex::merge(&base, &ours, &theirs, |count| digits.round(count)),
+        (Err(_), Ok(theirs)) => theirs,
+        (_, Err(_)) => return None,
+    };
+    Some(merged.render())
+}
+
+fn has_attributes(repository: &Repository) -> bool {
+    repository.merge_attribute(".aindex").as_deref() == Some("lexi")
+}
+
+fn private_attributes(repository: &Repository) -> PathBuf {
+    repository.shared_directory().join("info/attributes")
+}

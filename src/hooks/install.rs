@@ -1,0 +1,140 @@
+//! Putting hooks and the merge driver into a clone, and taking them out again.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::block::HASH;
+use super::folder::{Folder, Location};
+use super::{Hook, driver};
+use crate::config::Workflow;
+use crate::git::Repository;
+use crate::path::RepoPath;
+use crate::workspace::Workspace;
+
+/// Where the shims look for lexi when it is not on the `PATH`, as in many GUI clients.
+const PATH_SETTING: &str = "lexi.path";
+
+const FEATURE: &str = "`lexi hooks`";
+
+/// Files that show a hook manager to be in use before it has written its hooks.
+const MANAGER_CONFIGS: [&str; 6] = [
+    ".pre-commit-config.yaml",
+    "lefthook.yml",
+    "lefthook.yaml",
+    "lefthook.toml",
+    ".lefthook.yml",
+    ".lefthook.yaml",
+];
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Installed {
+    /// Relative to the root, where it is inside it.
+    pub directory: String,
+    pub hooks: Vec<Hook>,
+    pub merge_driver: bool,
+    /// Whether anything was not in place already.
+    pub changed: bool,
+    /// Files written in the working tree, as under husky, for the user to commit.
+    pub to_commit: Vec<RepoPath>,
+    /// Hooks that were moved, and are run from their new place.
+    pub moved: Vec<String>,
+    /// The `core.hooksPath` that keeps git from running these hooks.
+    pub bypassed_by: Option<String>,
+}
+
+/// Makes the clone hold what `workflow` needs, and nothing that it doesn't.
+pub(crate) fn install(workspace: &Workspace, workflow: Workflow) -> miette::Result<Installed> {
+    let (root, repository) = (&workspace.root, workspace.repository(FEATURE)?);
+    let Location { folder, bypass } = Location::find(root, repository);
+    let mut hooks = Hook::needed_by(workflow).to_vec();
+    let is_managed = folder.is_generated(Hook::PreCommit)
+        || MANAGER_CONFIGS.iter().any(|name| root.join(name).exists());
+    if is_managed && workflow == Workflow::Commit && folder.path == Folder::own(repository).path {
+        hooks.push(Hook::PostIndexChange);
+    }
+
+    let mut written = Vec::new();
+    for hook in Hook::ALL {
+        let changed =
+            if hooks.contains(&hook) { folder.add(hook)? } else { folder.remove(hook)? };
+        if changed {
+            written.push(folder.file(hook));
+        }
+    }
+    let moved = hooks.iter().filter(|hook| folder.has_moved(**hook));
+    let moved: Vec<PathBuf> = moved.map(|hook| folder.aside().join(hook.to_string())).collect();
+    if !written.is_empty() && !moved.is_empty() {
+        written.push(folder.aside());
+    }
+
+    let merge_driver = workflow == Workflow::Commit;
+    let driver_changed =
+        if merge_driver { driver::register(repository)? } else { driver::unregister(repository)? };
+    record_program(repository, !hooks.is_empty())?;
+    exclude_mirror(repository, workflow == Workflow::Local)?;
+
+    let in_working_tree = |file: &PathBuf| {
+        let is_gits = file.starts_with(repository.shared_directory());
+        RepoPath::from_relative(file.strip_prefix(root).ok().filter(|_| !is_gits)?).ok()
+    };
+    Ok(Installed {
+        directory: shown(&folder.path, root),
+        merge_driver,
+        changed: driver_changed || !written.is_empty(),
+        to_commit: written.iter().filter_map(in_working_tree).collect(),
+        moved: moved.iter().map(|file| shown(file, root)).collect(),
+        bypassed_by: bypass
+            .filter(|bypass| !hooks.iter().all(|hook| bypass.calls_lexi(*hook)))
+            .map(|bypass| shown(&bypass.path, root)),
+        hooks,
+    })
+}
+
+/// Restores what [`install`] found, and says whether there was anything to remove.
+pub(crate) fn uninstall(workspace: &Workspace) -> miette::Result<bool> {
+    let repository = workspace.repository(FEATURE)?;
+    let mut changed = driver::unregister(repository)?;
+    record_program(repository, false)?;
+    exclude_mirror(repository, false)?;
+    // `core.hooksPath` may have been set since the install.
+    for folder in [Location::find(&workspace.root, repository).folder, Folder::own(repository)] {
+        for hook in Hook::ALL {
+            changed |= folder.remove(hook)?;
+        }
+    }
+    Ok(changed)
+}
+
+/// Installs again if a hook manager has overwritten one of lexi's hooks, and says whether it did.
+/// While all is well, this only reads a few small files.
+pub(super) fn reinstate(workspace: &Workspace, workflow: Workflow) -> miette::Result<bool> {
+    let repository = workspace.repository(FEATURE)?;
+    let own = Folder::own(repository);
+    let is_lost = |hook: &Hook| !own.calls_lexi(*hook) && own.is_generated(*hook);
+    // Without the setting, it was not `install` that made git call lexi.
+    let is_needed = Hook::needed_by(workflow).iter().any(is_lost)
+        && repository.setting(PATH_SETTING).is_some()
+        && Location::find(&workspace.root, repository).folder.path == own.path;
+    Ok(is_needed && install(workspace, workflow)?.changed)
+}
+
+pub(super) fn shown(path: &Path, root: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).display().to_string()
+}
+
+/// Ignored indexes stay on disk on a branch from before lexi, which lacks the committed ignore rule.
+fn exclude_mirror(repository: &Repository, is_wanted: bool) -> miette::Result<bool> {
+    let file = repository.shared_directory().join("info/exclude");
+    HASH.set(&file, is_wanted.then_some("/.lexi/index/\n"))
+}
+
+fn record_program(repository: &Repository, is_wanted: bool) -> miette::Result<()> {
+    let program = std::env::current_exe().ok().filter(|_| is_wanted);
+    match program.as_deref().map(dunce::simplified).and_then(Path::to_str) {
+        Some(program) => repository.set_setting(PATH_SETTING, program)?,
+        None => repository.remove_settings("lexi"),
+    };
+    Ok(())
+}
