@@ -48,6 +48,7 @@ mod workspace;
 mod sync;
 
 mod hooks;
+mod init;
 mod mcp;
 mod model;
 
