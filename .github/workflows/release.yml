@@ -1,0 +1,102 @@
+# A tag vX.Y.Z publishes archives, wheels and their checksums as a GitHub release.
+# Started by hand, it builds and tries them all and publishes nothing.
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    name: ${{ matrix.target }}
+    runs-on: ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each runner can run what it builds. The Linux binaries are static, so one wheel serves
+        # both glibc and musl systems.
+        include:
+          - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04 }
+          - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm }
+          - { target: x86_64-apple-darwin, runner: macos-15-intel }
+          - { target: aarch64-apple-darwin, runner: macos-15 }
+          - { target: x86_64-pc-windows-msvc, runner: windows-2025 }
+    env:
+      TARGET: ${{ matrix.target }}
+      LEXI: target/${{ matrix.target }}/release/lexi${{ contains(matrix.target, 'windows') && '.exe' || '' }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+
+      - name: Install the toolchain
+        run: |
+          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+          rustup default stable
+          python -m pip install 'maturin>=1.9,<2'
+      - name: Install the musl C compiler
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
+
+      - name: Build the binary and its wheel
+        run: |
+          options=(--release --target "$TARGET" --out dist)
+          if [[ $RUNNER_OS == Linux ]]; then
+            options+=(--compatibility manylinux2014 musllinux_1_1)
+          fi
+          maturin build "${options[@]}"
+      - name: Compare the tag with the version
+        if: github.ref_type == 'tag'
+        run: test "$("$LEXI" --version)" = "lexi ${GITHUB_REF_NAME#v}"
+      - name: Pack the archive
+        run: .github/release-archive.sh "$LEXI" "$TARGET" dist
+
+      - name: Try the wheel on a new repository
+        run: |
+          python -m pip install --no-index --find-links dist lexi-index
+          git init --quiet "$RUNNER_TEMP/trial" && cp -R src "$RUNNER_TEMP/trial"
+          cd "$RUNNER_TEMP/trial"
+          git config user.name Trial && git config user.email trial@example.com
+          lexi init && git add --all && git commit --quiet --message Start
+          echo '// A change.' >>src/lib.rs && git commit --quiet --all --message Change
+          lexi check --rev HEAD --full
+
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+          if-no-files-found: error
+
+  publish:
+    if: github.event_name == 'push'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Publish the release
+        working-directory: dist
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum --check -- *.sha256
+          sha256sum -- *.tar.gz *.whl >SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *
