@@ -77,14 +77,14 @@ pub(crate) enum AngularRole {
     Pipe,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Element {
     pub tag: String,
     /// Without binding syntax: `[value]`, `(value)` and `*value` are all `value`.
     pub attributes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Registration {
     pub tag: String,
     /// The name under which the file imports the component.
@@ -92,7 +92,7 @@ pub(crate) struct Registration {
 }
 
 /// A request for data.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Query {
     /// `fetch`, `axios`, `HttpClient`, `sanity` and so on.
     pub client: String,
@@ -103,7 +103,7 @@ pub(crate) struct Query {
 }
 
 /// Code that answers HTTP requests.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Handler {
     /// In capitals; `ALL` for any method.
     pub method: String,

@@ -1,0 +1,219 @@
+//! A map as fields and tables, and its text in TOON and JSON.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map as Object, Value, json};
+
+use crate::config::MapFormat;
+use crate::toon::{self, DecodeOptions, Delimiter};
+
+/// The columns that hold a list: an array in JSON, and one cell with spaces in TOON.
+const LISTS: [&str; 7] = ["uses", "usedBy", "users", "exports", "classes", "tokens", "files"];
+
+pub(super) const COMPONENTS: Schema =
+    Schema::new("components", &["name", "path", "type", "framework", "uses", "usedBy"], 1);
+pub(super) const ROUTES: Schema = Schema::new("routes", &["route", "component"], 2).optional();
+pub(super) const METADATA: Schema = Schema::new("metadata", &["name", "path"], 1).optional();
+pub(super) const EXTERNAL: Schema = Schema::new("external", &["name", "path"], 1).optional();
+pub(super) const PACKAGES: Schema = Schema::new("packages", &["name", "version", "users"], 1);
+pub(super) const UTILITIES: Schema = Schema::new("utilities", &["path", "exports", "users"], 1);
+pub(super) const STYLES: Schema = Schema::new("styles", &["path", "classes", "tokens", "users"], 1);
+pub(super) const CYCLES: Schema = Schema::new("cycles", &["files"], 1);
+pub(super) const QUERIES: Schema =
+    Schema::new("queries", &["file", "client", "method", "target"], 4);
+pub(super) const API_ROUTES: Schema = Schema::new("apiRoutes", &["route", "method", "file"], 3);
+pub(super) const ENV: Schema = Schema::new("env", &["name", "users"], 1);
+
+/// One of the four files of a map folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MapKind {
+    Index,
+    ComponentUsage,
+    Dependencies,
+    DataFlow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Schema {
+    pub name: &'static str,
+    pub columns: &'static [&'static str],
+    /// How many leading columns identify a row.
+    key_length: usize,
+    /// Whether a table without rows is left out.
+    is_optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Map {
+    pub kind: MapKind,
+    /// Only the index has any.
+    pub fields: Object<String, Value>,
+    /// In the order of [`MapKind::schemas`].
+    pub tables: Vec<Table>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Table {
+    pub schema: Schema,
+    /// Whole rows, by their key.
+    pub rows: BTreeMap<Vec<String>, Vec<String>>,
+}
+
+impl MapKind {
+    pub const ALL: [Self; 4] =
+        [Self::Index, Self::ComponentUsage, Self::Dependencies, Self::DataFlow];
+
+    /// Its path within a map folder.
+    pub fn path(self, format: MapFormat) -> String {
+        let stem = match self {
+            Self::Index => "index",
+            Self::ComponentUsage => "relationships/component-usage",
+            Self::Dependencies => "relationships/dependencies",
+            Self::DataFlow => "relationships/data-flow",
+        };
+        format!("{stem}.{}", if format == MapFormat::Json { "json" } else { "toon" })
+    }
+
+    /// What a file of this name or path holds.
+    pub fn of_file(path: &str) -> Option<(Self, MapFormat)> {
+        let name = path.rsplit('/').next();
+        let formats = [MapFormat::Toon, MapFormat::Json];
+        let mut all = Self::ALL.into_iter().flat_map(|kind| formats.map(|format| (kind, format)));
+        all.find(|(kind, format)| kind.path(*format).rsplit('/').next() == name)
+    }
+
+    fn schemas(self) -> &'static [Schema] {
+        match self {
+            Self::Index => &[],
+            Self::ComponentUsage => &[COMPONENTS, ROUTES, METADATA, EXTERNAL],
+            Self::Dependencies => &[PACKAGES, UTILITIES, STYLES, CYCLES],
+            Self::DataFlow => &[QUERIES, API_ROUTES, ENV],
+        }
+    }
+}
+
+impl Schema {
+    const fn new(name: &'static str, columns: &'static [&'static str], key_length: usize) -> Self {
+        Self { name, columns, key_length, is_optional: false }
+    }
+
+    const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+}
+
+pub(super) fn is_list(column: &str) -> bool {
+    LISTS.contains(&column)
+}
+
+/// The cell that holds `words`, sorted. No word may hold a space.
+pub(super) fn list(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words: Vec<_> = words.into_iter().collect();
+    let sorted: BTreeSet<_> = words.iter().map(AsRef::as_ref).collect();
+    Vec::from_iter(sorted).join(" ")
+}
+
+pub(super) fn words(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split(' ').filter(|word| !word.is_empty())
+}
+
+impl Table {
+    pub fn new(schema: Schema, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let keyed = rows.into_iter().map(|row| (row[..schema.key_length].to_vec(), row));
+        Self { schema, rows: keyed.collect() }
+    }
+
+    fn to_value(&self, format: MapFormat) -> Value {
+        let cell = |(&column, text): (&&str, &String)| match format {
+            MapFormat::Json if is_list(column) => (column.to_owned(), words(text).collect()),
+            _ => (column.to_owned(), Value::from(text.as_str())),
+        };
+        let cells = |row| self.schema.columns.iter().zip(row).map(cell);
+        if self.schema == COMPONENTS && format == MapFormat::Json {
+            let rows = self.rows.values();
+            return rows.map(|row| (&row[0], Value::from_iter(cells(row).skip(1)))).collect();
+        }
+        self.rows.values().map(|row| Value::Object(cells(row).collect())).collect()
+    }
+
+    fn from_value(schema: Schema, value: Option<Value>) -> Option<Self> {
+        let row = |name: Option<&String>, object: &Value| -> Option<Vec<String>> {
+            let columns = schema.columns.iter().skip(usize::from(name.is_some()));
+            let cells = columns.map(|&column| match object.get(column)? {
+                Value::Array(items) => Some(list(items.iter().filter_map(Value::as_str))),
+                other => other.as_str().map(str::to_owned),
+            });
+            name.cloned().map(Some).into_iter().chain(cells).collect()
+        };
+        let rows: Option<Vec<_>> = match &value {
+            None => schema.is_optional.then(Vec::new),
+            Some(Value::Array(rows)) => rows.iter().map(|object| row(None, object)).collect(),
+            Some(Value::Object(rows)) => {
+                rows.iter().map(|(name, it)| row(Some(name), it)).collect()
+            }
+            Some(_) => None,
+        };
+        Some(Self::new(schema, rows?))
+    }
+
+    /// Of the components table: the total, a count for each type, and the number of uses.
+    fn statistics(&self) -> Value {
+        let mut types = BTreeMap::<_, usize>::new();
+        for row in self.rows.values() {
+            let plural = if row[2] == "ui" { "ui".to_owned() } else { format!("{}s", row[2]) };
+            *types.entry(plural).or_default() += 1;
+        }
+        let mut statistics = json!({ "totalComponents": self.rows.len() });
+        for (plural, count) in types {
+            statistics[plural] = count.into();
+        }
+        statistics["totalRelationships"] = self.relationships().into();
+        statistics
+    }
+
+    /// Of the components table: the number of uses.
+    pub fn relationships(&self) -> usize {
+        self.rows.values().map(|row| words(&row[4]).count()).sum()
+    }
+}
+
+impl Map {
+    pub fn of_tables(kind: MapKind, tables: Vec<Table>) -> Self {
+        Self { kind, fields: Object::new(), tables }
+    }
+
+    pub fn table(&self, schema: Schema) -> Option<&Table> {
+        self.tables.iter().find(|table| table.schema == schema)
+    }
+
+    pub fn render(&self, format: MapFormat, delimiter: Delimiter) -> String {
+        let mut object = self.fields.clone();
+        for table in self.tables.iter().filter(|it| !it.schema.is_optional || !it.rows.is_empty()) {
+            object.insert(table.schema.name.to_owned(), table.to_value(format));
+        }
+        object.extend(self.table(COMPONENTS).map(|it| ("statistics".to_owned(), it.statistics())));
+        let value = Value::Object(object);
+        match format {
+            MapFormat::Toon => toon::encode_portable(&value, delimiter) + "\n",
+            MapFormat::Json => format!("{value:#}\n"),
+        }
+    }
+
+    /// `None` unless `text` is a map of this kind.
+    pub fn parse(kind: MapKind, format: MapFormat, text: &str) -> Option<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let value = match format {
+            MapFormat::Toon => toon::decode(&text, &DecodeOptions::default()).ok()?,
+            MapFormat::Json => serde_json::from_str(&text).ok()?,
+        };
+        let Value::Object(mut fields) = value else { return None };
+        let take = |schema: &Schema| Table::from_value(*schema, fields.shift_remove(schema.name));
+        let tables = kind.schemas().iter().map(take).collect::<Option<_>>()?;
+        fields.shift_remove("statistics");
+        let is_whole = match kind {
+            MapKind::Index => fields.contains_key("framework") && fields.contains_key("maps"),
+            _ => fields.is_empty(),
+        };
+        is_whole.then_some(Self { kind, fields, tables })
+    }
+}

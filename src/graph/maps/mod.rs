@@ -1,0 +1,93 @@
+//! The `.ai/` relationship maps.
+//!
+//! `packages` finds the front-end packages, `survey` reduces their files to `module`s and resolves
+//! the imports, `relations` finds who uses whom, `tables` makes the rows, and `map` the text.
+
+mod atlas;
+mod barrels;
+mod change;
+mod implicit;
+mod kinds;
+mod map;
+mod merge;
+mod mermaid;
+mod module;
+mod names;
+mod packages;
+mod relations;
+mod routes;
+mod selectors;
+mod survey;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub(crate) use self::atlas::{Atlas, Counts, MapSet};
+pub(crate) use self::change::may_change;
+use self::implicit::Ambient;
+use self::map::{Map, MapKind};
+pub(crate) use self::merge::merge;
+use self::packages::{Package, Packages};
+use self::relations::Relations;
+pub(crate) use self::routes::Routes;
+use self::survey::{Source, Survey};
+use crate::config::Framework;
+use crate::path::RepoPath;
+use crate::project::Project;
+
+/// Every map that `sync` keeps, by its path.
+pub(crate) fn render_all(project: &Project) -> miette::Result<Vec<(RepoPath, String)>> {
+    let settings = &project.config.graph;
+    let mut rendered = BTreeMap::new();
+    if !settings.formats.is_empty() {
+        for set in Atlas::new(project, settings.framework)?.by_package(&RepoPath::root()) {
+            let folder = project.scope.map_folder(&set.home);
+            for &format in &settings.formats {
+                for (name, text) in set.render(format, settings.delimiter) {
+                    rendered.insert(folder.join(&name)?, text);
+                }
+            }
+        }
+    }
+    Ok(rendered.into_iter().collect())
+}
+
+/// Every file with one that it uses without an import, sorted.
+pub(crate) fn implicit_uses(project: &Project) -> miette::Result<Vec<(RepoPath, RepoPath)>> {
+    let packages = Packages::load(project, project.config.graph.framework)?;
+    let allows_any = |it: &Package| {
+        it.framework == Some(Framework::Vue) || it.has_angular() || it.auto_imports()
+    };
+    if !packages.all.iter().any(allows_any) {
+        return Ok(Vec::new());
+    }
+    let survey = Survey::new(project, packages)?;
+    let ambient = Ambient::new(&survey);
+    let mut uses = Vec::new();
+    for source in &survey.sources {
+        let used = ambient.used_by(source).into_iter().map(|at| &survey.sources[at].path);
+        uses.extend(
+            used.filter(|it| **it != source.path).map(|it| (source.path.clone(), it.clone())),
+        );
+    }
+    Ok(uses)
+}
+
+/// The components that the maps call `name`, or else those whose file or folder is called so.
+pub(crate) fn components_named(project: &Project, name: &str) -> miette::Result<Vec<RepoPath>> {
+    let survey = Atlas::new(project, project.config.graph.framework)?.survey;
+    let names = Relations::new(&survey, &[]).names;
+    let find = |is_it: &dyn Fn(&Source, &str) -> bool| -> Vec<_> {
+        let components = survey.sources.iter().zip(&names).filter(|(it, _)| it.is_component());
+        components.filter(|(it, name)| is_it(it, name)).map(|(it, _)| it.path.clone()).collect()
+    };
+    let exact = find(&|_, known| known == name || known == names::word(name));
+    Ok(if exact.is_empty() { find(&|it, _| names::own_name(&it.path) == name) } else { exact })
+}
+
+/// Whether `text` is what lexi could have written to the map called `file_name`.
+pub(crate) fn is_well_formed(file_name: &str, text: &str) -> bool {
+    MapKind::of_file(file_name).and_then(|(kind, format)| Map::parse(kind, format, text)).is_some()
+}

@@ -1,0 +1,201 @@
+//! The rows of the four maps, for one selection of sources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::kinds::Kind;
+use super::map::{self, Map, MapKind, Table, list};
+use super::module::Export;
+use super::names::{own_name, word};
+use super::relations::Relations;
+use super::routes::{Role, Route};
+use super::survey::{Source, Survey};
+use crate::config::Treatment;
+use crate::project::Project;
+
+pub(super) struct Selection<'a> {
+    pub project: &'a Project,
+    pub survey: &'a Survey,
+    pub relations: &'a Relations,
+    pub cycles: &'a [Vec<usize>],
+    /// Positions in the survey, sorted.
+    pub members: &'a [usize],
+}
+
+impl<'a> Selection<'a> {
+    pub fn maps(&self) -> [Map; 3] {
+        let usage = vec![self.components(), self.routes(), self.metadata(), self.external()];
+        let dependencies = vec![self.packages(), self.utilities(), self.styles(), self.cycles()];
+        let flow = vec![self.queries(), self.api_routes(), self.env()];
+        [
+            Map::of_tables(MapKind::ComponentUsage, usage),
+            Map::of_tables(MapKind::Dependencies, dependencies),
+            Map::of_tables(MapKind::DataFlow, flow),
+        ]
+    }
+
+    fn sources(&self) -> impl Iterator<Item = (usize, &'a Source)> + use<'a> {
+        let sources = &self.survey.sources;
+        self.members.iter().map(move |&at| (at, &sources[at]))
+    }
+
+    fn has(&self, at: usize) -> bool {
+        self.members.binary_search(&at).is_ok()
+    }
+
+    fn name(&self, at: usize) -> &'a str {
+        &self.relations.names[at]
+    }
+
+    fn only_components(&self, all: &'a BTreeSet<usize>) -> impl Iterator<Item = usize> + use<'a> {
+        let sources = &self.survey.sources;
+        all.iter().copied().filter(move |&at| sources[at].is_component())
+    }
+
+    /// A user from outside goes by its path, since its name may mean another component here.
+    fn users(&self, at: usize) -> String {
+        list(self.relations.used_by[at].iter().map(|&user| {
+            if self.has(user) {
+                self.name(user).to_owned()
+            } else {
+                word(self.survey.sources[user].path.as_str())
+            }
+        }))
+    }
+
+    fn components(&self) -> Table {
+        let names = |all| list(self.only_components(all).map(|at| self.name(at)));
+        let rows = self.sources().filter_map(|(at, source)| {
+            let Kind::Component { type_name, framework } = source.kind else { return None };
+            Some(vec![
+                self.name(at).to_owned(),
+                source.path.to_string(),
+                type_name.to_owned(),
+                framework.to_string(),
+                names(&self.relations.uses[at]),
+                names(&self.relations.used_by[at]),
+            ])
+        });
+        Table::new(map::COMPONENTS, rows)
+    }
+
+    fn routes(&self) -> Table {
+        let rows = self.sources().filter_map(|(at, source)| {
+            let route = source.route.as_ref().filter(|route| route.role == Role::Page)?;
+            source.is_component().then(|| vec![route.url.clone(), self.name(at).to_owned()])
+        });
+        Table::new(map::ROUTES, rows)
+    }
+
+    fn metadata(&self) -> Table {
+        let components = self.sources().filter(|(_, source)| source.is_component());
+        let rows = components.filter_map(|(at, Source { path, .. })| {
+            let folder = path.parent()?;
+            let beside = [path.stem(), own_name(path)].map(|name| format!("{name}.metadata.json"));
+            let found = beside.iter().filter_map(|name| folder.join(name).ok()).find(|file| {
+                self.project.snapshot.get(file.as_str()).is_some_and(|entry| entry.is_file())
+                    && self.project.scope.treat(file) == Treatment::Listed
+            })?;
+            Some(vec![self.name(at).to_owned(), found.to_string()])
+        });
+        Table::new(map::METADATA, rows)
+    }
+
+    /// The components outside the selection that its own use or are used by.
+    fn external(&self) -> Table {
+        let Relations { uses, used_by, .. } = self.relations;
+        let own = self.sources().filter(|(_, source)| source.is_component());
+        let related = own.flat_map(|(at, _)| [&uses[at], &used_by[at]]);
+        let outside = related.flat_map(|all| self.only_components(all)).filter(|&at| !self.has(at));
+        let row = |at| vec![self.name(at).to_owned(), self.survey.sources[at].path.to_string()];
+        Table::new(map::EXTERNAL, outside.map(row))
+    }
+
+    fn packages(&self) -> Table {
+        let mut found = BTreeMap::<&str, (BTreeSet<&str>, Vec<&str>)>::new();
+        for (at, source) in self.sources() {
+            for name in &source.dependencies {
+                let (versions, users) = found.entry(name).or_default();
+                let version = self.survey.package_of(source).and_then(|it| it.versions.get(name));
+                versions.extend(version.map(String::as_str));
+                users.push(self.name(at));
+            }
+        }
+        let rows = found.into_iter().map(|(name, (versions, users))| {
+            vec![name.to_owned(), Vec::from_iter(versions).join(" || "), list(users)]
+        });
+        Table::new(map::PACKAGES, rows)
+    }
+
+    fn utilities(&self) -> Table {
+        let utilities = self.sources().filter(|(_, source)| source.kind == Kind::Utility);
+        let rows = utilities.map(|(at, source)| {
+            let own = source.module.exports.iter().filter(|(_, export)| **export == Export::Own);
+            vec![source.path.to_string(), list(own.map(|(name, _)| word(name))), self.users(at)]
+        });
+        Table::new(map::UTILITIES, rows)
+    }
+
+    fn styles(&self) -> Table {
+        let rows = self.sources().filter_map(|(at, source)| {
+            let (classes, tokens) = (&source.module.classes, &source.module.tokens);
+            let users = match source.language {
+                "css" | "scss" => self.users(at),
+                _ if classes.is_empty() && tokens.is_empty() => return None,
+                _ => self.name(at).to_owned(),
+            };
+            let cell = |names: &BTreeSet<String>| list(names.iter().map(|name| word(name)));
+            Some(vec![source.path.to_string(), cell(classes), cell(tokens), users])
+        });
+        Table::new(map::STYLES, rows)
+    }
+
+    fn cycles(&self) -> Table {
+        let touching = self.cycles.iter().filter(|cycle| cycle.iter().any(|&at| self.has(at)));
+        let path = |&at: &usize| word(self.survey.sources[at].path.as_str());
+        Table::new(map::CYCLES, touching.map(|cycle| vec![list(cycle.iter().map(path))]))
+    }
+
+    fn queries(&self) -> Table {
+        let rows = self.sources().flat_map(|(_, source)| {
+            source.module.queries.iter().map(|it| {
+                vec![
+                    source.path.to_string(),
+                    it.client.clone(),
+                    it.method.clone(),
+                    it.target.clone(),
+                ]
+            })
+        });
+        Table::new(map::QUERIES, rows)
+    }
+
+    fn api_routes(&self) -> Table {
+        let mut rows = Vec::new();
+        for (_, source) in self.sources() {
+            let mut add = |url: &str, method: &str| {
+                rows.push(vec![url.to_owned(), method.to_owned(), source.path.to_string()]);
+            };
+            if let Some(Route { role: Role::Handler(method), url }) = &source.route {
+                add(url, method);
+            }
+            for handler in &source.module.handlers {
+                if let Some(url) =
+                    handler.route.as_ref().or(source.route.as_ref().map(|it| &it.url))
+                {
+                    add(url, &handler.method);
+                }
+            }
+        }
+        Table::new(map::API_ROUTES, rows)
+    }
+
+    fn env(&self) -> Table {
+        let mut users = BTreeMap::<_, Vec<_>>::new();
+        for (at, source) in self.sources() {
+            for name in &source.module.env {
+                users.entry(name).or_default().push(self.name(at));
+            }
+        }
+        Table::new(map::ENV, users.into_iter().map(|(name, users)| vec![name.clone(), list(users)]))
+    }
+}
