@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::document::{
-    build, declared, json, licence, manifest, markdown, rest, settings, tabular, template, unread,
-    xml, yaml,
+    build, declared, django, json, licence, manifest, markdown, rest, settings, tabular, template,
+    unread, xml, yaml,
 };
 use super::{
-    Detail, Outline, c, csharp, css, go, java, javascript, kotlin, markup, php, python, ruby, rust,
-    shell, swift,
+    Detail, Outline, c, csharp, go, java, javascript, kotlin, markup, php, ruby, rust, shell, swift,
 };
 use crate::path::RepoPath;
 
@@ -30,7 +29,7 @@ pub(crate) struct Language {
 
 static LANGUAGES: &[Language] = &[
     code("rust", "rustc", &["rs"], rust::outline),
-    code("python", "python", &["py", "pyi", "pyw"], python::outline).run_by(&["python"]),
+    code("python", "python", &["py", "pyi", "pyw"], django::outline).run_by(&["python"]),
     code("javascript", "jss", &["js", "jsx", "mjs", "cjs"], javascript::outline).run_by(&["node"]),
     code("typescript", "tss", &["ts", "mts", "cts"], javascript::outline_typescript)
         .run_by(&["deno", "bun", "tsx", "ts-node"]),
@@ -50,8 +49,8 @@ static LANGUAGES: &[Language] = &[
     code("ruby", "ruby", &["rb", "rake"], ruby::outline).run_by(&["ruby"]).in_files(&["Rakefile"]),
     code("kotlin", "kotlin", &["kt", "kts"], kotlin::outline),
     code("swift", "swift", &["swift"], swift::outline),
-    data("css", "css", &["css", "pcss"], css::outline),
-    data("scss", "scss", &["scss", "sass", "less"], css::outline_scss),
+    data("css", "css", &["css", "pcss"], declared::css),
+    data("scss", "scss", &["scss", "sass", "less"], declared::scss),
     data("html", "html", &["html", "htm"], template::html),
     // Programming languages that are described, but not outlined.
     unparsed("assembly", &["asm", "s"]),
@@ -125,6 +124,7 @@ static LANGUAGES: &[Language] = &[
     document("ini", &["ini", "cfg", "properties"], settings::outline).in_files(INI_FILES),
     document("json", &["json", "jsonc", "json5", "geojson", "webmanifest"], json::outline),
     document("json-lines", &["jsonl", "ndjson"], tabular::json_lines),
+    document("patch", &["patch", "diff"], declared::patch),
     document("patterns", &[], settings::patterns).in_files(PATTERN_FILES),
     document("source-map", &["map"], unread),
     document("svg", &["svg"], xml::svg),
@@ -168,7 +168,7 @@ const PATTERN_FILES: &[&str] = &[
 ];
 const TEMPLATE_EXTENSIONS: &[&str] = &[
     "j2", "jinja", "jinja2", "njk", "twig", "liquid", "hbs", "mustache", "tmpl", "tpl", "erb",
-    "ejs",
+    "ejs", "haml", "slim", "pug",
 ];
 
 static BY_EXTENSION: LazyLock<Lookup> = LazyLock::new(|| lookup(|language| language.extensions));

@@ -1,80 +1,102 @@
 //! Source files: their own words, then their main names.
 
+use rustc_hash::FxHashSet;
+
 use super::line::{Line, code, counted};
 use super::symbols::{self, Symbol};
-use super::{known, web, words};
-use crate::lang::{EntityKind, ImportKind, Outline};
+use super::{document, known, web, words};
+use crate::lang::{Entity, EntityKind, ImportKind, Outline};
 use crate::path::RepoPath;
+
+/// A line shorter than this says little more than the file's name.
+const THIN_CHARS: usize = 44;
 
 pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     let symbols = symbols::ranked(path, outline);
     let own_words = words::of_file(path, outline);
-    if web::describe(line, path, outline, &symbols, own_words.as_deref()) {
-        return;
+    if !web::describe(line, path, outline, &symbols, own_words.as_deref()) {
+        if let Some(label) = known::label(path) {
+            line.say(&label);
+        }
+        let has_words = own_words.is_some_and(|text| line.quote("", &text));
+        if !document::add_lists(line, outline) {
+            names(line, path, outline, &symbols, has_words);
+        }
+        if has_words {
+            return;
+        }
     }
-    if let Some(label) = known::label(path) {
-        line.say(&label);
+    if line.width() < THIN_CHARS {
+        imports(line, outline);
     }
-    let has_words = own_words.is_some_and(|text| line.quote("", &text));
-    let is_facade = !has_public(&symbols) && symbols::topic(path) != path.stem();
+    if let Some(namespace) = outline.namespace.as_ref().filter(|_| line.is_empty()) {
+        line.say(&format!("Declares the package {}", code(namespace)));
+    }
+}
+
+fn names(
+    line: &mut Line,
+    path: &RepoPath,
+    outline: &Outline,
+    symbols: &[Symbol<'_>],
+    has_words: bool,
+) {
+    let is_facade =
+        symbols::topic(path) != path.stem() && !symbols.first().is_some_and(Symbol::is_public);
     if is_facade && reexports(line, path, outline) {
         return;
     }
-    let has_names = match symbols::main(&symbols) {
-        Some(main) => describe_main(line, main, &symbols[1..], has_words),
-        None => describe_several(line, &symbols, has_words),
-    };
-    if !reexports(line, path, outline) && !submodules(line, outline) && !has_names && !has_words {
-        imports(line, outline);
+    let has_words = has_words || default_export(line, outline);
+    match symbols::main(symbols) {
+        // That a program has one goes without saying.
+        Some(main) if main.name == "main" && symbols.len() == 1 => {
+            if !has_words && !explain(line, main) {
+                line.say("Program entry point");
+            }
+        }
+        Some(main) if main.name != "main" => describe_main(line, main, &symbols[1..], has_words),
+        _ => describe_several(line, symbols, has_words),
+    }
+    if !reexports(line, path, outline) {
+        submodules(line, outline);
     }
 }
 
-/// The public ones, if there are any.
-pub(super) fn notable<'a>(symbols: &[Symbol<'a>]) -> Vec<&'a str> {
-    let shows_all = !has_public(symbols);
-    symbols
-        .iter()
-        .filter(|symbol| shows_all || symbol.is_public())
-        .map(|symbol| symbol.name)
-        .collect()
-}
-
-fn has_public(symbols: &[Symbol<'_>]) -> bool {
-    symbols.first().is_some_and(Symbol::is_public)
-}
-
-fn describe_main(
-    line: &mut Line,
-    main: &Symbol<'_>,
-    others: &[Symbol<'_>],
-    has_words: bool,
-) -> bool {
-    let members = main.member_names();
-    let others = notable(others);
-    // Beside several other names, members would crowd them out.
-    let shows_members = others.len() < 3 || members.len() > others.len() * 2;
-    let members = if shows_members { members } else { Vec::new() };
+fn describe_main(line: &mut Line, main: &Symbol<'_>, others: &[Symbol<'_>], has_words: bool) {
+    let others = symbols::secondary(others);
+    let mut methods = main.methods();
+    // Beside many other names, methods would crowd them out.
+    if main.entity.is_some() && others.len() >= 3 && methods.len() <= others.len() * 2 {
+        methods.clear();
+    }
+    let noun = counted("Method", methods.len());
     if !has_words && explain(line, main) {
-        line.names("Has ", &members);
+        line.names(&format!("{noun} "), methods);
     } else if main.entity.is_none() {
-        line.names(&format!("Methods of {}: ", code(main.name)), main.member_names());
-    } else if !line.names(&format!("{}, with ", introduction(main)), &members) {
+        line.names(&format!("{noun} of {}: ", code(main.name)), methods);
+    } else if !line.names(&format!("{}, with ", introduction(main)), methods) {
         if !others.is_empty() || !line.is_empty() {
-            return line.names("Defines ", [main.name].into_iter().chain(others));
+            line.names("Defines ", [main.name].into_iter().chain(others));
+            return;
         }
         line.say(&signature(main).unwrap_or_else(|| introduction(main)));
     }
     line.names("Also ", others);
-    true
 }
 
-fn describe_several(line: &mut Line, symbols: &[Symbol<'_>], has_words: bool) -> bool {
-    let has_names = line.names("Defines ", notable(symbols));
-    if let Some(first) = symbols.first().filter(|_| has_names && !has_words) {
-        let _ = explain(line, first)
-            || line.names(&format!("{} has ", code(first.name)), first.member_names());
+fn describe_several(line: &mut Line, symbols: &[Symbol<'_>], has_words: bool) {
+    let mut names = symbols::notable(symbols);
+    names.sort_by_key(|name| *name == "main");
+    let has_names = line.names("Defines ", names);
+    let Some(first) = symbols.first().filter(|_| has_names && !has_words) else { return };
+    // Beside its peers, half an explanation of one name is not worth the room.
+    let is_whole = |doc| {
+        words::fit(doc, line.room().saturating_sub(first.name.len() + 4))
+            .is_some_and(|d| !d.ends_with('…'))
+    };
+    if !(first.doc().is_some_and(is_whole) && explain(line, first)) {
+        line.names(&format!("{} has ", code(first.name)), first.methods());
     }
-    has_names
 }
 
 /// Adds a symbol's name and its documentation.
@@ -94,7 +116,7 @@ fn explain(line: &mut Line, symbol: &Symbol<'_>) -> bool {
     }
 }
 
-/// "Class `Job` (a `Task`)".
+/// "Class `Job` based on `Task`".
 fn introduction(symbol: &Symbol<'_>) -> String {
     let name = code(symbol.name);
     let Some(entity) = symbol.entity else { return name };
@@ -108,10 +130,36 @@ fn introduction(symbol: &Symbol<'_>) -> String {
 /// For a lone function, whose name may be no more than the file's.
 fn signature(symbol: &Symbol<'_>) -> Option<String> {
     let entity = symbol.entity.filter(|entity| entity.kind == EntityKind::Function)?;
-    let call = &entity.signature[entity.signature.find(symbol.name)?..];
+    let call =
+        entity.signature[entity.signature.find(symbol.name)?..].trim_end_matches([':', '{', ' ']);
     // A default value could be anything.
-    let is_plain = call.len() <= 72 && call.contains('(') && !call.contains(['"', '\'', '`', '=']);
-    is_plain.then(|| format!("Function {}", code(call.trim_end_matches([':', '{', ' ']))))
+    let is_plain =
+        call.len() <= 72 && call.contains('(') && !call.contains(['"', '\'', '`', '=', '{']);
+    is_plain.then(|| format!("Function {}", code(call)))
+}
+
+/// A default export without a name. Returns whether it added its documentation.
+fn default_export(line: &mut Line, outline: &Outline) -> bool {
+    let is_default = |entity: &&Entity| entity.name == "default" && entity.parent.is_none();
+    let Some(entity) = outline.entities.iter().find(is_default).filter(|_| line.is_empty()) else {
+        return false;
+    };
+    if entity.doc.as_ref().is_some_and(|doc| line.quote("", &words::capitalized(doc))) {
+        return true;
+    }
+    let maker = entity.signature.strip_prefix("export default ").filter(|maker| {
+        maker.starts_with(char::is_alphabetic)
+            && maker.chars().all(|c| c.is_alphanumeric() || c == '.')
+    });
+    let subject = match maker {
+        Some(maker) => format!("Default export made by {}", code(maker)),
+        None => format!("Default-exported {}", entity.kind),
+    };
+    let members = symbols::declarations(outline).filter(|(member, _)| member.scope == "default::");
+    if !line.names(&format!("{subject}, with "), members.map(|(member, _)| &member.name)) {
+        line.say(&subject);
+    }
+    false
 }
 
 fn reexports(line: &mut Line, path: &RepoPath, outline: &Outline) -> bool {
@@ -124,28 +172,58 @@ fn reexports(line: &mut Line, path: &RepoPath, outline: &Outline) -> bool {
     let is_whole = |name: &&str| matches!(*name, "*" | "default");
     let named =
         imports.clone().flat_map(|import| &import.names).map(|binding| binding.bound_name());
-    let declared: rustc_hash::FxHashSet<_> =
+    let declared: FxHashSet<_> =
         outline.entities.iter().map(|entity| entity.name.as_str()).collect();
     let listed = outline.exports.iter().filter(|export| !declared.contains(export.name.as_str()));
     let names =
         named.chain(listed.map(|export| export.bound_name())).filter(|name| !is_whole(name));
+    let mut names: Vec<_> = names.collect();
+    // Types, then functions, then constants.
+    names.sort_by_key(|name| {
+        (!name.contains(char::is_lowercase), !name.starts_with(char::is_uppercase))
+    });
     let modules =
         imports.filter(|import| import.names.iter().all(|name| is_whole(&name.bound_name())));
-    line.names("Re-exports ", names.chain(modules.map(|import| import.specifier.as_str())))
+    line.names(
+        "Re-exports ",
+        names.into_iter().chain(modules.map(|import| import.specifier.as_str())),
+    )
 }
 
-fn submodules(line: &mut Line, outline: &Outline) -> bool {
-    let modules = outline
+fn submodules(line: &mut Line, outline: &Outline) {
+    let modules = outline.entities.iter().filter(|entity| entity.kind == EntityKind::Module);
+    let modules = modules.filter(|module| module.start == module.end && module.name != "tests");
+    let names: Vec<_> = modules.map(|module| &module.name).collect();
+    line.names(&format!("Declares {} ", counted("module", names.len())), names);
+}
+
+/// What a file works with hints at what it does. The project's own modules say most.
+fn imports(line: &mut Line, outline: &Outline) {
+    // Rust and others may import inside a function, which is part of its body.
+    let first_function = outline
         .entities
         .iter()
-        .filter(|e| e.kind == EntityKind::Module && e.start == e.end && !e.is_test);
-    let names: Vec<_> = modules.map(|module| &module.name).collect();
-    line.names(&format!("Declares {} ", counted("module", names.len())), names)
-}
-
-/// What a script works with is the only hint to what it does.
-fn imports(line: &mut Line, outline: &Outline) {
-    let imports = outline.imports.iter().filter(|import| import.kind != ImportKind::Dynamic);
+        .find(|entity| matches!(entity.kind, EntityKind::Function | EntityKind::Method));
+    let imports = outline.imports.iter().filter(|import| {
+        !matches!(import.kind, ImportKind::Dynamic | ImportKind::Submodule | ImportKind::Reexport)
+            && !import.is_type_only
+            && import.specifier != "__future__"
+            && first_function.is_none_or(|function| import.line < function.start)
+    });
+    let mut imports: Vec<_> = imports.collect();
+    imports.sort_by_key(|import| {
+        !import.specifier.starts_with(['.', '~']) && !import.specifier.starts_with("@/")
+    });
+    let names = imports.iter().flat_map(|import| {
+        let names = import
+            .names
+            .iter()
+            .map(|name| name.bound_name())
+            .filter(|name| !matches!(*name, "*" | "self" | "_"));
+        let is_whole = names.clone().next().is_none();
+        names.chain(is_whole.then_some(import.specifier.as_str()))
+    });
+    let names = names.filter(|name| !matches!(*name, "React" | "clsx" | "defineConfig"));
     let prefix = if line.is_empty() { "Top-level code that uses " } else { "Uses " };
-    line.names(prefix, imports.map(|import| &import.specifier));
+    line.names(prefix, names.take(6));
 }

@@ -1,12 +1,15 @@
 //! Prose, manifests, settings and data: what each is, its own words, then its names.
 
-use super::line::{Line, code, counted, width};
-use super::{known, web, words};
+use super::line::{Line, code, counted, fitting, width};
+use super::{guard, known, web, words};
 use crate::lang::Outline;
 use crate::lang::document::{Document, HEADING, List};
 use crate::path::RepoPath;
 
 const MAX_TITLE_CHARS: usize = 90;
+
+/// Less room than this holds a name or two, which at the end of a full line is noise.
+const MIN_LIST_CHARS: usize = 40;
 
 pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     let nothing = Document::default();
@@ -14,16 +17,13 @@ pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     let lead = words::of_file(path, outline);
     let mut subject = subject(path, document, lead.as_deref());
     if let Some(lead) = &lead {
-        let is_titled = document.kind.is_none() && document.title.is_some();
-        let (prefix, lead) = match &subject {
-            Some(subject) if is_titled && words::is_closed(subject) => {
-                (format!("{subject} "), lead.clone())
-            }
-            Some(subject) if is_titled => (format!("{subject}. "), lead.clone()),
-            Some(subject) => (format!("{subject}: "), words::uncapitalized(lead)),
-            None => (String::new(), lead.clone()),
-        };
-        if line.quote(&prefix, &lead) {
+        let prefix = subject.as_deref().map(opening).unwrap_or_default();
+        let is_cut = words::fit(lead, line.room().saturating_sub(width(&prefix)))
+            .is_none_or(|lead| lead.ends_with('…'));
+        // A title and headings say more than a title and half a sentence.
+        let has_headings =
+            document.lists.iter().any(|list| list.noun == HEADING && list.names.len() > 2);
+        if !(is_cut && has_headings && subject.is_some()) && line.quote(&prefix, lead) {
             subject = None;
         }
     }
@@ -39,51 +39,65 @@ pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     if let Some(subject) = subject {
         line.say(&subject);
     }
-    if line.is_empty() {
+    if line.width() < MIN_LIST_CHARS {
         line.names("Loads ", outline.imports.iter().map(|import| &import.specifier));
     }
+}
+
+/// For source files in which a framework's conventions say more than the declarations do.
+pub(super) fn add_lists(line: &mut Line, outline: &Outline) -> bool {
+    let Some(document) = &outline.document else { return false };
+    let mut subject = document.kind.as_deref().filter(|_| line.is_empty());
+    for list in &document.lists {
+        if add_list(line, subject, list) {
+            subject = None;
+        }
+    }
+    subject.inspect(|subject| line.say(subject));
+    true
 }
 
 /// "npm package `left-pad`", "GitHub workflow "CI"", or a title.
 fn subject(path: &RepoPath, document: &Document, lead: Option<&str>) -> Option<String> {
     let title = document.title.as_deref().and_then(|title| words::fit(title, MAX_TITLE_CHARS));
-    let package = document.package.as_deref().filter(|name| !words::holds_secret(name));
-    let kind = document.kind.clone().filter(|kind| !words::holds_secret(kind));
-    match (kind.or_else(|| known::label(path).filter(|_| title.is_none())), package, title) {
+    let kind = document.kind.clone().filter(|kind| !guard::holds_secret(kind));
+    match (
+        kind.or_else(|| known::label(path).filter(|_| title.is_none())),
+        &document.package,
+        title,
+    ) {
         (Some(kind), Some(package), _) => Some(format!("{kind} {}", code(package))),
         (Some(kind), None, Some(title)) => Some(format!("{kind} \"{title}\"")),
         (Some(kind), None, None) => Some(kind),
         // The file's name or the lead may have said it already.
         (None, _, title) => title.filter(|title| {
-            lead.is_none_or(|lead| {
-                !words::is_same_name(title, path.stem()) && !opens_with(lead, title)
-            })
+            let says_more = lead.is_some() || !document.lists.is_empty();
+            !(says_more && words::is_same_name(title, path.stem())
+                || lead.is_some_and(|lead| words::repeats(lead, title)))
         }),
     }
 }
 
-fn opens_with(lead: &str, title: &str) -> bool {
-    lead.trim_start_matches('`').starts_with(title.trim_matches('`'))
+fn opening(subject: &str) -> String {
+    format!("{subject}{} ", if words::is_closed(subject) { "" } else { "." })
 }
 
 fn add_list(line: &mut Line, subject: Option<&str>, list: &List) -> bool {
-    // A lone name at the end of a full line is noise.
-    if !line.is_empty() && line.room() < 32 + subject.map_or(0, width) {
+    if !line.is_empty() && line.room() < MIN_LIST_CHARS + subject.map_or(0, width) {
         return false;
     }
     if list.noun == HEADING {
-        let prefix = match subject {
-            Some(subject) if words::is_closed(subject) => format!("{subject} Covers "),
-            Some(subject) => format!("{subject}. Covers "),
-            None => "Covers ".to_owned(),
-        };
-        return line.list(&prefix, list.names.iter().map(|name| format!("\"{name}\"")));
+        let prefix = format!("{}Covers ", subject.map(opening).unwrap_or_default());
+        let headings = || list.names.iter().map(|name| format!("\"{name}\""));
+        let (kept, is_cut) = fitting(headings(), line.room().saturating_sub(width(&prefix) + 1));
+        return (kept.len() > 1 || !is_cut || line.is_empty()) && line.list(&prefix, headings());
     }
-    let noun = counted(&list.noun, list.names.len());
-    let prefix = match subject {
-        Some(subject) => format!("{subject}: {noun} "),
-        None if list.noun == "definition" => "Defines ".to_owned(),
-        None => format!("{} ", words::capitalized(&noun)),
+    let noun = match list.noun.as_str() {
+        "definition" => "defines".to_owned(),
+        "include" => "includes".to_owned(),
+        noun => counted(noun, list.names.len()),
     };
-    line.names(&prefix, &list.names)
+    let prefix =
+        subject.map_or_else(|| words::capitalized(&noun), |subject| format!("{subject}: {noun}"));
+    line.names(&format!("{prefix} "), &list.names)
 }

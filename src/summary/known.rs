@@ -1,5 +1,6 @@
 //! What well-known names mean.
 
+use super::line::code;
 use crate::lang::Outline;
 use crate::path::RepoPath;
 
@@ -81,6 +82,11 @@ pub(super) fn label(path: &RepoPath) -> Option<String> {
     let name = path.name();
     let label = match name {
         ".gitignore" => "What git ignores",
+        "FUNDING.yml" => "Sponsorship links",
+        "pull_request_template.md" | "PULL_REQUEST_TEMPLATE.md" => {
+            "Starting text for pull requests"
+        }
+        "__main__.py" => "Runs the package as a program",
         ".gitattributes" => "Git attributes",
         ".gitmodules" => "Git submodules",
         ".dockerignore" => "What container builds leave out",
@@ -98,9 +104,20 @@ pub(super) fn label(path: &RepoPath) -> Option<String> {
         _ if name.starts_with("tsconfig") || name == "jsconfig.json" => {
             "TypeScript compiler settings"
         }
+        _ if is_translation(path) => {
+            return Some(format!("Translations into {}", code(path.stem())));
+        }
         _ => return tool(path).map(|tool| format!("{tool} settings")),
     };
     Some(label.to_owned())
+}
+
+fn is_translation(path: &RepoPath) -> bool {
+    let language = path.stem().split(['-', '_']).next().unwrap_or_default();
+    let folder = path.directory().rsplit('/').next().unwrap_or_default();
+    matches!(folder, "locale" | "locales" | "i18n" | "lang" | "messages" | "translations")
+        && matches!(path.extension(), Some("json" | "yml" | "yaml"))
+        && language.len() == 2
 }
 
 /// `vite.config.ts`, `.eslintrc.json` and `tox.ini` name their tools; `vite.ts` does not.
@@ -144,4 +161,24 @@ pub(super) fn collapsed(path: &RepoPath) -> Option<&'static str> {
         "snapshots" | "__snapshots__" => "Test snapshots",
         _ => return None,
     })
+}
+
+/// A file that most projects have, and that says nothing of its folder.
+pub(super) fn is_routine(path: &RepoPath) -> bool {
+    let stem = path.stem().split(['-', '.']).next().unwrap_or_default().to_ascii_uppercase();
+    let stems = [
+        "README",
+        "LICENSE",
+        "LICENCE",
+        "COPYING",
+        "CHANGELOG",
+        "CHANGES",
+        "AUTHORS",
+        "CONTRIBUTING",
+        "MAKEFILE",
+        "MAKE",
+    ];
+    let names =
+        ["__main__.py", "package-info.java", "py.typed", "conf.py", "setup.py", "gradlew", "mvnw"];
+    stems.contains(&stem.as_str()) || names.contains(&path.name())
 }

@@ -1,5 +1,6 @@
 //! One line of bounded length, built a sentence at a time.
 
+use super::guard::holds_secret;
 use super::words;
 
 const MAX_CHARS: usize = 160;
@@ -12,6 +13,9 @@ const MIN_QUOTE_CHARS: usize = 40;
 
 const MORE: &str = " and more";
 
+/// Stands for a name that could be a secret.
+const WITHHELD: &str = "`…`";
+
 #[derive(Default)]
 pub(super) struct Line {
     text: String,
@@ -20,6 +24,10 @@ pub(super) struct Line {
 impl Line {
     pub fn room(&self) -> usize {
         MAX_CHARS.saturating_sub(width(&self.text) + usize::from(!self.text.is_empty()))
+    }
+
+    pub fn width(&self) -> usize {
+        width(&self.text)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,41 +68,61 @@ impl Line {
         list.inspect(|list| self.say(&format!("{prefix}{list}"))).is_some()
     }
 
+    /// [`Self::list`] for phrases, which may have an "and" of their own.
+    pub fn series(&mut self, prefix: &str, phrases: impl IntoIterator<Item = String>) -> bool {
+        let (kept, is_cut) = fitting(phrases, self.room().saturating_sub(width(prefix) + 2));
+        let separator = if kept.iter().any(|phrase| phrase.contains(", ")) { "; " } else { ", " };
+        let more = if is_cut { format!("{separator}and more") } else { String::new() };
+        if !kept.is_empty() {
+            self.say(&format!("{prefix}{}{more}", kept.join(separator)));
+        }
+        !kept.is_empty()
+    }
+
     pub fn finish(self) -> Option<String> {
         (!self.text.is_empty()).then_some(self.text)
     }
 }
 
-/// "a, b and c", or "a, b and more", within `room`. Repeats and secrets are left out.
+/// "a, b and c", or "a, b and more", within `room`.
 pub(super) fn enumerate(items: impl IntoIterator<Item = String>, room: usize) -> Option<String> {
+    let (kept, is_cut) = fitting(items, room);
+    match kept.split_last()? {
+        _ if is_cut => Some(kept.join(", ") + MORE),
+        (only, []) => Some(only.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
+
+/// The items that a list has `room` for, and whether there were more. Repeats and secrets are left out.
+pub(super) fn fitting(items: impl IntoIterator<Item = String>, room: usize) -> (Vec<String>, bool) {
     let mut kept: Vec<String> = Vec::new();
-    let (mut used, mut is_cut) = (0, false);
+    let mut used = 0;
     for item in items {
-        if item.is_empty() || kept.contains(&item) || words::holds_secret(&item) {
+        if item.is_empty() || item == WITHHELD || kept.contains(&item) || holds_secret(&item) {
             continue;
         }
-        let separator = if kept.is_empty() { 0 } else { ", ".len() };
-        let last_separator = if kept.is_empty() { 0 } else { " and ".len() };
+        let (separator, last_separator) =
+            if kept.is_empty() { (0, 0) } else { (", ".len(), " and ".len()) };
         if used + last_separator + width(&item) > room {
-            is_cut = true;
-            break;
+            while used + MORE.len() > room
+                && let Some(last) = kept.pop()
+            {
+                used = used.saturating_sub(width(&last) + ", ".len());
+            }
+            return (kept, true);
         }
         used += separator + width(&item);
         kept.push(item);
     }
-    while is_cut && used + MORE.len() > room {
-        used = used.saturating_sub(width(&kept.pop()?) + ", ".len());
-    }
-    let separator = if kept.iter().any(|item| item.contains(", ")) { "; " } else { ", " };
-    match kept.split_last()? {
-        _ if is_cut => Some(kept.join(separator) + MORE),
-        (only, []) => Some(only.clone()),
-        (last, others) => Some(format!("{} and {last}", others.join(separator))),
-    }
+    (kept, false)
 }
 
 /// `name` as a Markdown code span.
 pub(super) fn code(name: &str) -> String {
+    if holds_secret(name) {
+        return WITHHELD.to_owned();
+    }
     let name = crate::text::printable(name);
     let name = match name.char_indices().nth(MAX_NAME_CHARS) {
         Some((end, _)) => format!("{}…", &name[..end]).into(),

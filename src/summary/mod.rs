@@ -4,8 +4,10 @@
 //! docs/index-format.md has the rules.
 
 mod code;
+mod contents;
 mod directory;
 mod document;
+mod guard;
 mod known;
 mod line;
 mod role;

@@ -41,7 +41,12 @@ pub(crate) fn role(path: &RepoPath, facts: &Facts) -> Role {
             Role::Config
         }
         _ if is_test(path, outline) => Role::Test,
-        _ if path.stem().ends_with(".config") || path.name().starts_with('.') => Role::Config,
+        _ if path.stem().ends_with(".config")
+            || path.name().starts_with('.')
+            || matches!(path.extension(), Some("gradle" | "sbt")) =>
+        {
+            Role::Config
+        }
         _ => Role::Source,
     }
 }
@@ -78,4 +83,13 @@ pub(super) fn subject(name: &str) -> &str {
 /// Whether the outline came from a parser, and so has entities.
 pub(super) fn is_code(outline: &Outline) -> bool {
     outline.language.as_deref().and_then(Language::named).is_some_and(|language| language.is_code)
+}
+
+/// Whether the outline is of prose in a markup language.
+pub(super) fn is_markup(outline: &Outline) -> bool {
+    let is_titled = || outline.document.as_ref().is_some_and(|document| document.title.is_some());
+    match outline.language.as_deref() {
+        Some("markdown" | "restructuredtext" | "asciidoc") => true,
+        language => language == Some("text") && is_titled(),
+    }
 }

@@ -14,6 +14,9 @@ use crate::path::RepoPath;
 /// Stems that stand for their folder.
 pub(super) const ENTRY_STEMS: &[&str] = &["__init__", "index", "mod", "lib", "main"];
 
+/// The size, as [`Symbol::size`] has it, from which a type can stand for its file.
+const TOWERING_SIZE: u32 = 3;
+
 /// Members that every class has.
 #[rustfmt::skip]
 const ROUTINE_MEMBERS: &[&str] = &[
@@ -28,6 +31,8 @@ pub(super) struct Symbol<'a> {
     pub entity: Option<&'a Entity>,
     members: Vec<&'a Entity>,
     kinship: Kinship,
+    /// Go's private names serve the whole package.
+    is_package_wide: bool,
 }
 
 /// How closely a name is tied to its file.
@@ -44,8 +49,9 @@ pub(super) fn ranked<'a>(path: &RepoPath, outline: &'a Outline) -> Vec<Symbol<'a
     let mut symbols = gather(outline);
     let topic: String = letters(topic(path)).collect();
     let default = outline.exports.iter().find(|export| export.bound_name() == "default");
+    let singular = topic.strip_suffix('s').unwrap_or(&topic);
     for symbol in &mut symbols {
-        let singular = topic.strip_suffix('s').unwrap_or(&topic);
+        symbol.is_package_wide = outline.language.as_deref() == Some("go") && !symbol.is_minor();
         symbol.kinship = if is_same_name(symbol.name, &topic) || is_same_name(symbol.name, singular)
         {
             Kinship::Namesake
@@ -58,16 +64,36 @@ pub(super) fn ranked<'a>(path: &RepoPath, outline: &'a Outline) -> Vec<Symbol<'a
             Kinship::None
         };
     }
-    symbols.sort_by_cached_key(|symbol| Reverse((symbol.is_public(), symbol.weight())));
+    symbols.sort_by_cached_key(|symbol| Reverse((symbol.is_shared(), symbol.weight())));
     symbols
 }
 
 /// The declaration that the file exists for, which is then the first of `ranked`.
 pub(super) fn main<'s, 'a>(ranked: &'s [Symbol<'a>]) -> Option<&'s Symbol<'a>> {
     let (first, others) = ranked.split_first()?;
-    let is_rival = |other: &Symbol<'_>| other.is_public() == first.is_public() && !other.is_minor();
-    let is_alone = !others.iter().any(is_rival) && (others.is_empty() || !first.is_minor());
-    (first.kinship >= Kinship::DefaultExport || is_alone).then_some(first)
+    let mut rivals =
+        others.iter().filter(|other| other.is_shared() == first.is_shared() && !other.is_minor());
+    let is_alone = rivals.clone().next().is_none() && (others.is_empty() || !first.is_minor());
+    let towers =
+        first.size() >= TOWERING_SIZE && rivals.all(|rival| rival.size() + 2 <= first.size());
+    (first.kinship >= Kinship::DefaultExport || is_alone || towers).then_some(first)
+}
+
+/// The names worth listing: those that other files can use, if there are any.
+pub(super) fn notable<'a>(symbols: &[Symbol<'a>]) -> Vec<&'a str> {
+    let shows_all = !symbols.iter().any(Symbol::is_shared);
+    let shown = symbols
+        .iter()
+        .filter(|symbol| shows_all || symbol.is_shared() || symbol.size() >= TOWERING_SIZE);
+    shown.map(|symbol| symbol.name).collect()
+}
+
+/// The names worth listing after the main one.
+pub(super) fn secondary<'a>(others: &[Symbol<'a>]) -> Vec<&'a str> {
+    let shows_private = !others.iter().any(Symbol::is_shared);
+    let shown =
+        others.iter().filter(|other| other.is_shared() || shows_private && !other.is_minor());
+    shown.map(|other| other.name).filter(|name| !name.ends_with("Props")).collect()
 }
 
 /// What the file is named after: its stem, or its folder if it is an entry module.
@@ -85,20 +111,32 @@ impl<'a> Symbol<'a> {
         self.entity.is_none_or(|entity| entity.is_public || self.kinship == Kinship::Namesake)
     }
 
+    fn is_shared(&self) -> bool {
+        self.is_public() || self.is_package_wide
+    }
+
+    /// Its members, in steps, so that one more method seldom changes anything.
+    fn size(&self) -> u32 {
+        (self.members.len() + 1).ilog2()
+    }
+
     pub fn doc(&self) -> Option<&'a str> {
         self.entity?.doc.as_deref()
     }
 
-    /// Its own public members, before accessors and what it implements for others.
-    pub fn member_names(&self) -> Vec<&'a str> {
+    /// Its own public methods, before accessors and what it implements for others.
+    pub fn methods(&self) -> Vec<&'a str> {
         let is_routine = |name: &str| {
-            name.starts_with("__")
+            is_special(name)
                 || name.starts_with('~')
                 || name == self.name
                 || ROUTINE_MEMBERS.contains(&name)
         };
-        let mut members: Vec<_> =
-            self.members.iter().filter(|member| !is_routine(&member.name)).collect();
+        let mut members: Vec<_> = self
+            .members
+            .iter()
+            .filter(|member| !is_routine(&member.name) && member.kind == EntityKind::Method)
+            .collect();
         if members.iter().any(|member| member.is_public) {
             members.retain(|member| member.is_public);
         }
@@ -109,18 +147,13 @@ impl<'a> Symbol<'a> {
                     .strip_prefix(verb)
                     .is_some_and(|rest| rest.starts_with(char::is_uppercase))
             });
-            (
-                member.kind != EntityKind::Method,
-                !member.bases.is_empty(),
-                is_accessor,
-                member.doc.is_none(),
-            )
+            (!member.bases.is_empty(), is_accessor, member.doc.is_none())
         });
         members.iter().map(|member| member.name.as_str()).collect()
     }
 
     /// A constant, an alias or an error, which is rarely what a file is for.
-    fn is_minor(&self) -> bool {
+    pub fn is_minor(&self) -> bool {
         self.kind_weight() < 4
     }
 
@@ -145,47 +178,53 @@ impl<'a> Symbol<'a> {
             Kinship::DefaultExport => 20,
             Kinship::Namesake => 30,
         };
-        // In steps, so that one more method seldom changes the order.
-        let size = (self.members.len() + 1).ilog2();
-        kinship + self.kind_weight() + size + u32::from(self.doc().is_some())
+        kinship
+            + self.kind_weight()
+            + self.size()
+            + u32::from(self.doc().is_some())
+            + 2 * u32::from(self.is_public())
     }
 }
 
-fn gather(outline: &Outline) -> Vec<Symbol<'_>> {
-    let entities = &outline.entities;
-    let mut holds_types = vec![false; entities.len()];
-    for entity in
-        entities.iter().filter(|e| !matches!(e.kind, EntityKind::Method | EntityKind::Constant))
-    {
-        if let Some(holds) = entity.parent.and_then(|parent| holds_types.get_mut(parent as usize)) {
-            *holds = true;
-        }
+/// The entities outside every function's body, each with whether it is at the top of its module.
+pub(super) fn declarations(outline: &Outline) -> impl Iterator<Item = (&Entity, bool)> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Inside {
+        Module,
+        Type,
+        Body,
     }
-    let has_methods = |at: usize| {
-        let inside =
-            entities[at + 1..].iter().take_while(|entity| entity.start <= entities[at].end);
-        inside
-            .filter(|e| e.parent == Some(at as u32))
-            .any(|entity| entity.kind == EntityKind::Method)
-    };
-    // A module is a mere namespace, unless it has methods of its own as in Ruby.
-    let is_ruby = outline.language.as_deref() == Some("ruby");
-    let mut is_namespace = vec![false; entities.len()];
+    let mut insides = Vec::with_capacity(outline.entities.len());
+    outline.entities.iter().filter_map(move |entity| {
+        let place = entity
+            .parent
+            .and_then(|parent| insides.get(parent as usize).copied())
+            .unwrap_or(Inside::Module);
+        insides.push(match entity.kind {
+            _ if place == Inside::Body => Inside::Body,
+            EntityKind::Function | EntityKind::Method => Inside::Body,
+            EntityKind::Component if !entity.signature.contains("class ") => Inside::Body,
+            EntityKind::Module => place,
+            _ => Inside::Type,
+        });
+        (place != Inside::Body).then_some((entity, place == Inside::Module))
+    })
+}
+
+fn gather(outline: &Outline) -> Vec<Symbol<'_>> {
+    let language = outline.language.as_deref().unwrap_or_default();
     let mut symbols: Vec<Symbol<'_>> = Vec::new();
     let mut by_name: FxHashMap<&str, usize> = FxHashMap::default();
     let mut members = Vec::new();
-    for (at, entity) in entities.iter().enumerate().filter(|(_, entity)| !entity.is_test) {
-        let parent = entity.parent.map(|parent| parent as usize).filter(|parent| *parent < at);
-        let is_in_module = parent.is_none_or(|parent| is_namespace[parent]);
-        if entity.kind == EntityKind::Module && is_in_module {
-            is_namespace[at] = true;
-            if !is_ruby || holds_types[at] && !has_methods(at) {
-                continue;
-            }
-        }
-        if entity.kind == EntityKind::Method || !is_in_module {
-            members.push((entity, is_in_module));
-        } else if !entity.name.is_empty() {
+    for (entity, is_top_level) in declarations(outline).filter(|(entity, _)| !entity.is_test) {
+        let is_associated = language == "rust" && entity.scope.ends_with("::");
+        // Only in Ruby is a module more than a namespace.
+        let is_namespace = entity.kind == EntityKind::Module && language != "ruby";
+        let is_anonymous =
+            matches!(entity.name.as_str(), "" | "_" | "default") || is_special(&entity.name);
+        if entity.kind == EntityKind::Method || is_associated || !is_top_level {
+            members.push((entity, is_top_level));
+        } else if !is_namespace && !is_anonymous {
             by_name.entry(&entity.name).or_insert_with(|| {
                 symbols.push(Symbol::new(&entity.name, Some(entity)));
                 symbols.len() - 1
@@ -203,6 +242,13 @@ fn gather(outline: &Outline) -> Vec<Symbol<'_>> {
             symbols[at].members.push(member);
         }
     }
+    let is_namespace = |symbol: &Symbol<'_>| {
+        symbol.members.is_empty()
+            && symbol.entity.is_some_and(|entity| entity.kind == EntityKind::Module)
+    };
+    if !symbols.iter().all(is_namespace) {
+        symbols.retain(|symbol| !is_namespace(symbol));
+    }
     // A trait implemented for a foreign type is a detail, beside what the file declares.
     if symbols.iter().any(|symbol| symbol.entity.is_some()) {
         symbols.retain(|symbol| {
@@ -215,6 +261,11 @@ fn gather(outline: &Outline) -> Vec<Symbol<'_>> {
 
 impl<'a> Symbol<'a> {
     fn new(name: &'a str, entity: Option<&'a Entity>) -> Self {
-        Self { name, entity, members: Vec::new(), kinship: Kinship::None }
+        Self { name, entity, members: Vec::new(), kinship: Kinship::None, is_package_wide: false }
     }
+}
+
+/// A name that the language gives meaning to, such as `__getattr__` or PHP's `__construct`.
+fn is_special(name: &str) -> bool {
+    name.starts_with("__")
 }

@@ -2,8 +2,8 @@
 
 use super::line::{Line, code, enumerate};
 use super::role::subject;
-use super::words;
-use crate::lang::{EntityKind, Outline, doc};
+use super::{symbols, words};
+use crate::lang::{Entity, EntityKind, Outline, doc};
 use crate::path::RepoPath;
 
 /// With this many groups, their names say more than the first few cases.
@@ -12,18 +12,20 @@ const MAX_TITLE_CHARS: usize = 70;
 
 /// Returns `false`, and adds nothing, if the file only supports tests.
 pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) -> bool {
-    let (groups, mut cases) = (groups(outline), cases(outline).peekable());
-    if groups.is_empty() && cases.peek().is_none() {
+    if !has_cases(outline) || path.stem() == "conftest" {
         return false;
     }
-    if let Some(text) = words::of_file(path, outline) {
-        line.quote("", &text);
-    }
+    let has_words = words::of_file(path, outline).is_some_and(|text| line.quote("", &text));
+    let verb = if has_words { "Covers" } else { "Tests" };
+    // Where some tests belong to no class, the classes are not the file's subject.
+    let has_loose_cases = functions(outline).any(|function| function.parent.is_none());
+    let groups = if has_loose_cases { Vec::new() } else { groups(outline) };
     let subjects =
         enumerate(groups.iter().cloned(), line.room() / 2).filter(|_| groups.len() < MANY_GROUPS);
-    let _ = subjects.is_some_and(|subjects| line.list(&format!("Tests {subjects}: "), &mut cases))
-        || line.list("Tests ", groups)
-        || line.list("Tests: ", cases);
+    let _ = subjects
+        .is_some_and(|subjects| line.series(&format!("{verb} {subjects}: "), cases(outline)))
+        || line.list(&format!("{verb} "), groups)
+        || line.series(&format!("{verb}: "), cases(outline));
     !line.is_empty()
 }
 
@@ -33,12 +35,13 @@ pub(super) fn groups(outline: &Outline) -> Vec<String> {
     let titles = titles
         .filter_map(|test| title(&test.title))
         .map(|title| if title.contains([' ', '`']) { title } else { code(&title) });
-    let classes = outline
-        .entities
-        .iter()
-        .filter(|e| e.kind == EntityKind::Class && e.parent.is_none_or(|_| e.is_test));
-    let classes = classes.filter(|class| class.is_test || class.name.ends_with("Tests"));
-    let classes = classes.map(|class| subject(&class.name)).filter(|name| !name.is_empty());
+    let classes = symbols::declarations(outline).filter(|(entity, is_top_level)| {
+        *is_top_level
+            && entity.kind == EntityKind::Class
+            && entity.is_test
+            && !entity.name.ends_with("Mixin")
+    });
+    let classes = classes.map(|(class, _)| subject(&class.name)).filter(|name| !name.is_empty());
     titles.chain(classes.map(code)).collect()
 }
 
@@ -48,14 +51,30 @@ fn cases(outline: &Outline) -> impl Iterator<Item = String> {
         .iter()
         .filter(|test| !test.is_group)
         .filter_map(|test| title(&test.title));
-    let functions = outline.entities.iter().filter(|entity| {
-        // Helpers in a test module or class count as tests too, so a marked name is preferred.
-        entity.is_test && matches!(entity.kind, EntityKind::Function | EntityKind::Method)
+    let names = functions(outline).map(|function| {
+        let words = words::spelled_out(subject(&function.name));
+        // Numbered cases are one case to a reader.
+        let words = words.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        let numbered = words.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_number = numbered.ends_with(' ') || words[numbered.len()..].starts_with('0');
+        let words = if is_number { numbered.trim_end() } else { words };
+        words.strip_prefix("should ").unwrap_or(words).to_owned()
     });
-    let has_marked = functions.clone().any(|function| subject(&function.name) != function.name);
+    titles.chain(names)
+}
+
+/// Helpers in a test class count as tests too, so marked names are preferred where there are any.
+fn functions(outline: &Outline) -> impl Iterator<Item = &Entity> {
+    let functions = || {
+        let entities = symbols::declarations(outline).map(|(entity, _)| entity);
+        entities.filter(|entity| {
+            entity.is_test && matches!(entity.kind, EntityKind::Function | EntityKind::Method)
+        })
+    };
+    let is_marked = |function: &Entity| subject(&function.name) != function.name;
     let is_rust = outline.language.as_deref() == Some("rust");
-    let functions = functions.filter(move |f| is_rust || !has_marked || subject(&f.name) != f.name);
-    titles.chain(functions.map(|function| words::spelled_out(subject(&function.name))))
+    let wants_mark = !is_rust && functions().any(is_marked);
+    functions().filter(move |function| !wants_mark || is_marked(function))
 }
 
 fn title(text: &str) -> Option<String> {

@@ -1,8 +1,8 @@
 //! Components, pages and request handlers.
 
-use super::code::notable;
 use super::line::{Line, code, counted, enumerate};
 use super::symbols::{self, Symbol};
+use super::words;
 use crate::lang::Outline;
 use crate::lang::web::{AngularRole, Component, Side, Web};
 use crate::path::RepoPath;
@@ -16,45 +16,27 @@ pub(super) fn describe(
     own_words: Option<&str>,
 ) -> bool {
     let Some(web) = outline.web.as_deref() else { return false };
-    let first = symbols.first();
-    let unnamed = web.components.iter().find(|component| component.name.is_none());
-    let component = unnamed
-        .or_else(|| web.components.iter().find(|c| c.name.as_deref() == first.map(|s| s.name)));
     let route = Route::of(path);
-    match component {
-        Some(component) => {
-            let is_named = component.name.is_some();
-            let own_words = own_words.or(first.filter(|_| is_named).and_then(Symbol::doc));
-            let subject = subject(path, web, component, route.as_ref());
-            let room = if own_words.is_some() { line.room() / 2 } else { line.room() };
-            let props = component.props.iter().map(|prop| code(prop));
-            let noun = counted(
-                if component.angular.is_some() { "input" } else { "prop" },
-                component.props.len(),
-            );
-            match enumerate(props, room.saturating_sub(subject.len() + ", with inputs .".len())) {
-                Some(props) => line.say(&format!("{subject}, with {noun} {props}")),
-                None => line.say(&subject),
-            }
-            if let Some(text) = own_words {
-                line.quote("", &super::words::capitalized(text));
-            }
-            let others = symbols.get(usize::from(is_named)..).unwrap_or_default();
-            line.names(if is_named { "Also " } else { "Defines " }, notable(others));
-            true
-        }
-        None => {
-            handlers(line, web, route.as_ref(), own_words) && {
-                let is_method =
-                    |name: &&str| web.handlers.iter().any(|handler| handler.method == *name);
-                line.names(
-                    "Defines ",
-                    notable(symbols).into_iter().filter(|name| !is_method(name)),
-                );
-                true
-            }
-        }
+    let first = symbols.first();
+    let unnamed = web.components.iter().find(|component| name(component).is_none());
+    let is_first = |component: &&Component| name(component) == first.map(|symbol| symbol.name);
+    let Some(component) = unnamed.or_else(|| web.components.iter().find(is_first)) else {
+        return handlers(line, web, route.as_ref(), own_words, symbols);
+    };
+    let is_named = name(component).is_some();
+    let own_words = own_words.or(first.filter(|_| is_named).and_then(Symbol::doc));
+    let room = if own_words.is_some() { line.room() / 2 } else { line.room() };
+    line.say(&with_props(subject(path, web, component, route.as_ref()), component, room));
+    if let Some(text) = own_words {
+        line.quote("", &words::capitalized(text));
     }
+    if matches!(outline.language.as_deref(), Some("vue" | "svelte" | "astro")) {
+        // Its script holds only its private workings.
+        line.names("Renders ", &web.tags);
+    } else {
+        line.names("Also ", symbols::secondary(&symbols[usize::from(is_named)..]));
+    }
+    true
 }
 
 /// Pages and style sheets, which declare nothing.
@@ -73,8 +55,21 @@ pub(super) fn describe_markup(line: &mut Line, web: &Web) {
     }
 }
 
+fn name(component: &Component) -> Option<&str> {
+    component.name.as_deref().filter(|name| *name != "default")
+}
+
+fn with_props(subject: String, component: &Component, room: usize) -> String {
+    let noun =
+        counted(if component.angular.is_some() { "input" } else { "prop" }, component.props.len());
+    let prefix = format!("{subject}, with {noun} ");
+    let props = component.props.iter().map(|prop| code(prop));
+    enumerate(props, room.saturating_sub(prefix.len() + 1)).map_or(subject, |props| prefix + &props)
+}
+
 fn subject(path: &RepoPath, web: &Web, component: &Component, route: Option<&Route>) -> String {
-    let name = code(component.name.as_deref().unwrap_or(symbols::topic(path)));
+    let own_name = name(component);
+    let name = code(own_name.unwrap_or(symbols::topic(path)));
     if let Some(angular) = &component.angular {
         let role = match angular.role {
             AngularRole::Component => "component",
@@ -85,7 +80,7 @@ fn subject(path: &RepoPath, web: &Web, component: &Component, route: Option<&Rou
         return format!("Angular {role} {name}{}", selector.unwrap_or_default());
     }
     match (route, web.side) {
-        (Some(Route { noun, url }), _) if component.name.is_some() => {
+        (Some(Route { noun, url }), _) if own_name.is_some_and(|name| name != *noun) => {
             format!("{noun} {name} for {}", code(url))
         }
         (Some(Route { noun, url }), _) => format!("{noun} for {}", code(url)),
@@ -94,7 +89,13 @@ fn subject(path: &RepoPath, web: &Web, component: &Component, route: Option<&Rou
     }
 }
 
-fn handlers(line: &mut Line, web: &Web, route: Option<&Route>, own_words: Option<&str>) -> bool {
+fn handlers(
+    line: &mut Line,
+    web: &Web,
+    route: Option<&Route>,
+    own_words: Option<&str>,
+    symbols: &[Symbol<'_>],
+) -> bool {
     if web.handlers.is_empty() {
         if web.side == Some(Side::Server) {
             line.say("Server actions");
@@ -109,6 +110,8 @@ fn handlers(line: &mut Line, web: &Web, route: Option<&Route>, own_words: Option
         url.map_or_else(|| handler.method.clone(), |url| format!("{} {url}", handler.method))
     });
     line.names("Handles ", requests);
+    let is_method = |name: &&str| web.handlers.iter().any(|handler| handler.method == *name);
+    line.names("Defines ", symbols::notable(symbols).into_iter().filter(|name| !is_method(name)));
     true
 }
 
@@ -134,8 +137,10 @@ impl Route {
         let mut folders = path.directory().split('/');
         folders.find(|folder| *folder == router)?;
         let page = Some(path.stem()).filter(|stem| router == "pages" && *stem != "index");
-        let segments: Vec<_> =
-            folders.filter(|folder| !folder.starts_with(['(', '@'])).chain(page).collect();
+        let segments: Vec<_> = folders
+            .filter(|folder| !folder.starts_with(['(', '@']) && *folder != "index")
+            .chain(page)
+            .collect();
         let is_route =
             !segments.iter().any(|s| *s == "components" || s.starts_with(char::is_uppercase));
         is_route.then(|| Self { noun, url: format!("/{}", segments.join("/")) })

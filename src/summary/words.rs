@@ -1,6 +1,8 @@
 //! A file's own words, trimmed to what is worth a line.
 
+use super::guard::{holds_secret, is_named_secret};
 use super::line::width;
+use super::role::{is_code, is_markup};
 use crate::lang::{Origin, Outline};
 use crate::path::RepoPath;
 
@@ -45,12 +47,33 @@ pub(super) fn of_file(path: &RepoPath, outline: &Outline) -> Option<String> {
     if outline.origin == Origin::Generated && doc.to_ascii_lowercase().contains("generated") {
         return None;
     }
+    if is_code(outline) && is_note(doc)
+        || !is_code(outline) && !is_markup(outline) && is_named_secret(path)
+    {
+        return None;
+    }
     let named = doc.trim_start_matches('`').strip_prefix(path.name());
     let named =
         named.filter(|rest| rest.trim_start_matches(['`', ' ']).starts_with([':', '-', '—']));
     let doc = named.map_or(doc, |rest| rest.trim_start_matches(['`', ' ', ':', '-', '—']));
-    let doc = without_preamble(doc);
-    (!is_same_name(doc, path.stem()) && !is_same_name(doc, path.name())).then(|| capitalized(doc))
+    let kept = without_preamble(doc);
+    if is_same_name(kept, path.stem()) || is_same_name(kept, path.name()) {
+        return None;
+    }
+    // Prose that starts in lower case starts with a name, such as nginx.
+    Some(if is_markup(outline) && kept == doc { kept.to_owned() } else { capitalized(kept) })
+}
+
+/// Whether a comment instructs whoever edits the file, instead of describing it.
+fn is_note(comment: &str) -> bool {
+    let openings = [
+        "we ", "i ", "note", "don't ", "do not ", "keep ", "please ", "import ", "enable ",
+        "disable ", "allow ",
+    ];
+    let lower = first_sentence(comment).to_ascii_lowercase();
+    openings.iter().any(|opening| lower.starts_with(opening))
+        || lower.contains("file should ")
+        || lower.contains("file must ")
 }
 
 /// "This module provides X" says no more than "provides X".
@@ -77,10 +100,20 @@ pub(super) fn fit(text: &str, room: usize) -> Option<String> {
     if holds_secret(kept) {
         return None;
     }
+    let is_introduction = kept.ends_with(':');
     let kept = kept.trim_end_matches([':', ',', ';', ' ']);
-    let fits = width(kept) + usize::from(!is_closed(kept)) <= room;
-    let kept = if fits { kept.to_owned() } else { cut(kept, room) };
+    let dangles =
+        is_introduction && kept.rsplit(' ').next().is_some_and(|word| CONNECTIVES.contains(&word));
+    let kept = match width(kept) + usize::from(!is_closed(kept)) <= room {
+        true if dangles => format!("{kept}…"),
+        true => kept.to_owned(),
+        false => cut(kept, room),
+    };
     kept.contains(char::is_alphabetic).then_some(kept)
+}
+
+pub(super) fn first_sentence(text: &str) -> &str {
+    sentence_ends(text).next().map_or(text, |end| &text[..end])
 }
 
 /// The offset after each sentence that another follows.
@@ -111,6 +144,12 @@ pub(super) fn is_closed(sentence: &str) -> bool {
 /// Whether two texts have the same letters and digits, as `user_list` and "User list." do.
 pub(super) fn is_same_name(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
+}
+
+/// Whether the first sentence of `lead` has all of `title` in it.
+pub(super) fn repeats(lead: &str, title: &str) -> bool {
+    let opening: String = letters(first_sentence(lead)).take(width(title) + 48).collect();
+    opening.contains(&letters(title).collect::<String>())
 }
 
 pub(super) fn letters(text: &str) -> impl Iterator<Item = char> {
@@ -161,37 +200,8 @@ pub(super) fn spelled_out(name: &str) -> String {
     text.trim_end().to_owned()
 }
 
-/// Whether `text` has what could be a credential. A false alarm costs only a few words.
-pub(super) fn holds_secret(text: &str) -> bool {
-    let has_login = |url: &str| {
-        url.split(['/', ' ']).next().is_some_and(|host| host.contains('@') && host.contains(':'))
-    };
-    text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
-        || text.split("://").skip(1).any(has_login)
-        || text
-            .match_indices([':', '='])
-            .any(|(at, _)| assigns_secret(&text[..at], &text[at + 1..]))
-}
-
-/// Long, and changing between letters and digits more often than any name does.
-fn is_random(word: &str) -> bool {
-    let changes =
-        || word.as_bytes().windows(2).filter(|w| w[0].is_ascii_digit() != w[1].is_ascii_digit());
-    word.len() >= 16 && changes().count() >= 5
-}
-
-fn assigns_secret(before: &str, after: &str) -> bool {
-    let name =
-        before.trim_end_matches([' ', '"', '\'', '`']).rsplit(' ').next().unwrap_or_default();
-    let name: String = letters(name).collect();
-    let value = after.split_whitespace().next().unwrap_or_default();
-    let is_secret =
-        ["password", "passwd", "pwd", "secret", "token", "apikey", "secretkey", "accesskey"];
-    is_secret.iter().any(|word| name.ends_with(word)) && value.len() >= 4 && !after.starts_with(':')
-}
-
 fn first_word(text: &str) -> &str {
-    text.split([' ', ',']).next().unwrap_or_default()
+    text.split([' ', ',']).next().unwrap_or_default().trim_end_matches(':')
 }
 
 /// Ends at a clause if one is near, and else at a word, with an ellipsis.
@@ -200,7 +210,12 @@ fn cut(sentence: &str, room: usize) -> String {
         sentence.char_indices().nth(room.saturating_sub(1)).map_or(sentence.len(), |(at, _)| at);
     let breaks = || outside_brackets(sentence).map(|(at, _)| at).take_while(|at| *at <= limit);
     let is_clause = |at: &usize| CLAUSE_BREAKS.iter().any(|mark| sentence[*at..].starts_with(mark));
-    if let Some(end) = breaks().filter(is_clause).last().filter(|end| end * 3 > limit) {
+    // A condition is nothing without its consequence.
+    let is_conditional =
+        matches!(first_word(sentence), "If" | "When" | "if" | "when" | "Once" | "While" | "Given");
+    if let Some(end) =
+        breaks().filter(is_clause).last().filter(|end| end * 3 > limit && !is_conditional)
+    {
         return sentence[..end].to_owned();
     }
     let word_end = breaks().filter(|at| sentence[*at..].starts_with(' ')).last();

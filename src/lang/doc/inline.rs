@@ -66,6 +66,11 @@ fn convert(text: &str, out: &mut String, depth: u8) {
                 convert(inner, out, depth - 1);
                 after
             }),
+            '_' if ends_reference(out, &rest[1..]) => Some(&rest[1..]),
+            '\\' if rest[1..].starts_with(['*', '_', '#', '[', ']', '<', '>']) => {
+                out.push_str(&rest[1..2]);
+                Some(&rest[2..])
+            }
             '{' => inline_tag(rest, out),
             '<' => element(rest, out),
             '&' => ENTITIES.iter().find_map(|(entity, text)| {
@@ -78,6 +83,14 @@ fn convert(text: &str, out: &mut String, depth: u8) {
             &rest[character.len_utf8()..]
         });
     }
+}
+
+/// Whether an underscore makes the word before it a reStructuredText link, as in `Sphinx_`.
+fn ends_reference(before: &str, after: &str) -> bool {
+    let word = before.rsplit(' ').next().unwrap_or_default();
+    word.starts_with(char::is_uppercase)
+        && word.ends_with(char::is_lowercase)
+        && (after.is_empty() || after.starts_with([' ', ',', '.']))
 }
 
 fn push(out: &mut String, character: char) {

@@ -142,7 +142,9 @@ impl<'a> Line<'a> {
 
     fn of_words(line: &'a str) -> Self {
         let word = line.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-        if matches!(word, "TODO" | "FIXME" | "XXX" | "HACK") || starts_with(line, "todo:") {
+        if matches!(word, "TODO" | "FIXME" | "XXX" | "HACK" | "NOTE" | "WARNING" | "IMPORTANT")
+            || starts_with(line, "todo:")
+        {
             return Self::Aside;
         }
         let credits = ["created by ", "created on ", "written by ", "contributed by "];
@@ -150,6 +152,10 @@ impl<'a> Line<'a> {
             return Self::Aside;
         }
         let Some((name, value)) = line.split_once(':') else { return Self::Text };
+        // RDoc's labelled list.
+        if value.starts_with(": ") {
+            return Self::Item;
+        }
         let is = |names: &[&str]| names.iter().any(|n| name.trim_end().eq_ignore_ascii_case(n));
         if !matches!(value, "" | ":") && !value.starts_with([' ', '\t']) {
             Self::Text

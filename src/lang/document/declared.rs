@@ -4,7 +4,7 @@
 //! could come from a string. So these names are lists of a document, and never entities.
 
 use super::{Document, scanned};
-use crate::lang::{Detail, Outline, doc};
+use crate::lang::{Detail, Outline, css, doc};
 
 /// Deeper lines are members or locals.
 const MAX_INDENT: usize = 2;
@@ -84,12 +84,46 @@ pub(in crate::lang) fn sql(text: &str, _: Detail) -> Outline {
             .map(|name| name.replace(['"', '`', '[', ']'], ""))
             .filter(|name| super::is_identifier(name))
     };
-    Document::of_kind("SQL")
-        .listing("table", after(&["table"]).chain(after(&["into", "from", "join"])))
-        .listing("view", after(&["view"]))
-        .listing("function", after(&["function", "procedure"]))
-        .listing("index", after(&["index"]))
-        .outline(doc::leading_comment(text))
+    let has = |keyword| words.iter().any(|word| word.eq_ignore_ascii_case(keyword));
+    let kinds = [("create", "SQL schema"), ("alter", "SQL schema change"), ("insert", "SQL data")];
+    Document::of_kind(
+        kinds.iter().find(|(keyword, _)| has(keyword)).map_or("SQL", |(_, kind)| kind),
+    )
+    .listing("table", after(&["table"]).chain(after(&["into", "from", "join"])))
+    .listing("view", after(&["view"]))
+    .listing("function", after(&["function", "procedure"]))
+    .listing("index", after(&["index"]))
+    .outline(doc::leading_comment(text))
+}
+
+/// The files that a diff changes.
+pub(in crate::lang) fn patch(text: &str, _: Detail) -> Outline {
+    let paths =
+        scanned(text).lines().filter_map(|line| line.strip_prefix("+++ ")?.split('\t').next());
+    let paths = paths
+        .filter(|path| *path != "/dev/null")
+        .map(|path| path.strip_prefix("b/").unwrap_or(path));
+    Document::of_kind("Patch").listing("file", paths).outline(None)
+}
+
+pub(in crate::lang) fn css(text: &str, detail: Detail) -> Outline {
+    with_rules(css::outline(text, detail), text)
+}
+
+pub(in crate::lang) fn scss(text: &str, detail: Detail) -> Outline {
+    with_rules(css::outline_scss(text, detail), text)
+}
+
+/// A style sheet without classes is known by its other rules.
+fn with_rules(sheet: Outline, text: &str) -> Outline {
+    if sheet.web.as_ref().is_some_and(|web| !web.classes.is_empty()) {
+        return sheet;
+    }
+    let rules = scanned(text).lines().filter_map(|line| Some(line.split_once('{')?.0));
+    let rules = rules
+        .filter(|rule| !rule.starts_with([' ', '\t', '/', '$']))
+        .filter_map(|rule| rule.split('(').next());
+    Outline { document: Document::default().listing("rule", rules).outline(None).document, ..sheet }
 }
 
 fn declared<'a>(text: &'a str, keywords: &'static [&str]) -> impl Iterator<Item = &'a str> {

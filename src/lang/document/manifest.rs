@@ -2,7 +2,7 @@
 
 use toml::{Table, Value};
 
-use super::{Document, is_identifier, json, scanned, settings, xml};
+use super::{Document, is_identifier, json, quoted, scanned, settings, xml};
 use crate::lang::{Detail, Outline, doc};
 
 pub(in crate::lang) fn npm(text: &str, _: Detail) -> Outline {
@@ -90,8 +90,12 @@ pub(in crate::lang) fn gemspec(text: &str, _: Detail) -> Outline {
         let mut values = assignments.filter(|(target, _)| target.trim_end().ends_with(name));
         quoted(values.next()?.1)
     };
-    let summary = field(".summary").or_else(|| field(".description"));
-    package("Ruby gem", field(".name")).outline(summary.and_then(doc::prose))
+    let summary = [".summary", ".description"]
+        .into_iter()
+        .filter_map(field)
+        .find(|text| !text.contains("#{"));
+    let argument = || quoted(text.split_once("Specification.new")?.1.trim_start_matches('('));
+    package("Ruby gem", field(".name").or_else(argument)).outline(summary.and_then(doc::prose))
 }
 
 pub(in crate::lang) fn gemfile(text: &str, _: Detail) -> Outline {
@@ -107,12 +111,6 @@ fn package(kind: &str, name: Option<impl AsRef<str>>) -> Document {
     let is_name =
         |name: &String| (1..=214).contains(&name.len()) && !name.contains(char::is_control);
     Document { package: name.filter(is_name), ..Document::of_kind(kind) }
-}
-
-fn quoted(text: &str) -> Option<&str> {
-    let text = text.trim_start();
-    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    Some(text[1..].split_once(quote)?.0)
 }
 
 fn at<'a>(root: &'a Table, dotted: &str) -> Option<&'a Value> {

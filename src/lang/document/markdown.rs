@@ -16,13 +16,21 @@ const INTRODUCTIONS: &[&str] = &[
     "what is",
 ];
 
+/// Badges and notices may stand before a lead, but not without end.
+const MAX_PASSED_PARAGRAPHS: usize = 12;
+
+const ROUTINE_SECTIONS: &[&str] = &["see also", "license", "licence", "sponsors", "donate"];
+
 pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
     let (mut page, body) = front_matter(scanned(text));
     let mut lines = body.lines();
     let mut paragraph = String::new();
     while let Some(raw) = lines.next() {
         let line = raw.trim().trim_start_matches("> ");
-        if let Some(closer) = closer(line, &paragraph) {
+        if let Some(fence) = fence(line) {
+            page.paragraph(&mut paragraph);
+            lines.by_ref().find(|line| line.trim().trim_start_matches("> ").starts_with(fence));
+        } else if let Some(closer) = closer(line) {
             page.paragraph(&mut paragraph);
             let is_closed = line.get(3..).is_some_and(|rest| rest.contains(closer));
             if !is_closed {
@@ -58,7 +66,9 @@ pub(super) struct Page {
     headings: Vec<(usize, String)>,
     /// Whether the text now belongs to a section with a subject of its own.
     is_past_lead: bool,
-    /// Paragraphs of prose so far. After a few, none is a lead.
+    /// The lead of the first section, which may turn out to be the whole page.
+    section_lead: Option<String>,
+    /// Paragraphs that were no lead.
     passed: usize,
 }
 
@@ -76,21 +86,38 @@ impl Page {
         }
         let lower = text.to_lowercase();
         self.is_past_lead = !INTRODUCTIONS.iter().any(|name| lower.starts_with(name));
-        if self.is_past_lead && !lower.ends_with("contents") {
+        if self.is_past_lead
+            && !lower.ends_with("contents")
+            && !ROUTINE_SECTIONS.contains(&lower.as_str())
+        {
             self.headings.push((level, text));
         }
     }
 
     /// Takes the text of `paragraph`, and leaves it empty.
     pub fn paragraph(&mut self, paragraph: &mut String) {
-        if self.lead.is_none() && !self.is_past_lead && self.passed < 12 && !paragraph.is_empty() {
+        let is_in_first_section = self.headings.len() == 1 && self.section_lead.is_none();
+        let is_wanted = self.lead.is_none() && (!self.is_past_lead || is_in_first_section);
+        if is_wanted && self.passed < MAX_PASSED_PARAGRAPHS && !paragraph.is_empty() {
             self.passed += 1;
-            self.lead = doc::prose(paragraph).filter(|text| is_lead(text, paragraph));
+            let lead = if self.is_past_lead { &mut self.section_lead } else { &mut self.lead };
+            *lead = doc::prose(paragraph).filter(|text| is_lead(text, paragraph));
         }
         paragraph.clear();
     }
 
-    pub fn outline(self) -> Outline {
+    pub fn outline(mut self) -> Outline {
+        // Some pages have their title a level down.
+        if let [(first, _), rest @ ..] = &self.headings[..]
+            && self.title.is_none()
+            && rest.iter().all(|(level, _)| level > first)
+        {
+            self.title = Some(self.headings.remove(0).1);
+            self.lead = self.lead.or(self.section_lead.take());
+        }
+        if self.headings.len() == 1 {
+            self.lead = self.lead.or(self.section_lead);
+        }
         let levels = || self.headings.iter().map(|(level, _)| *level);
         let top = levels().min().unwrap_or_default();
         // A lone section says little without those below it.
@@ -138,11 +165,16 @@ fn front_matter(text: &str) -> (Page, &str) {
     }
 }
 
+/// The marks that open a block of code, and so close it.
+fn fence(line: &str) -> Option<&str> {
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let info = line.trim_start_matches(mark);
+    Some(&line[..line.len() - info.len()]).filter(|marks| marks.len() >= 3 && !info.contains('`'))
+}
+
 /// What ends the block that `line` opens, if its content is not prose.
-fn closer(line: &str, paragraph: &str) -> Option<&'static str> {
+fn closer(line: &str) -> Option<&'static str> {
     let blocks = [
-        ("```", "```"),
-        ("~~~", "~~~"),
         (":::", ":::"),
         ("<!--", "-->"),
         ("{/*", "*/}"),
@@ -152,8 +184,7 @@ fn closer(line: &str, paragraph: &str) -> Option<&'static str> {
         ("<details", "</details>"),
         ("<picture", "</picture>"),
     ];
-    let (_, closer) = blocks.iter().find(|(opener, _)| line.starts_with(opener))?;
-    (paragraph.is_empty() || !line.starts_with("~~~~")).then_some(closer)
+    blocks.iter().find(|(opener, _)| line.starts_with(opener)).map(|(_, closer)| *closer)
 }
 
 fn heading(line: &str) -> Option<(usize, &str)> {

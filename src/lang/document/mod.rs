@@ -5,6 +5,7 @@
 
 pub(super) mod build;
 pub(super) mod declared;
+pub(super) mod django;
 pub(super) mod json;
 pub(super) mod licence;
 pub(super) mod manifest;
@@ -113,6 +114,13 @@ fn armoured(text: &str) -> Outline {
 fn scanned(text: &str) -> &str {
     let head = doc::head(text, SCANNED_BYTES);
     if head.len() == text.len() { text } else { head.rfind('\n').map_or(head, |end| &head[..end]) }
+}
+
+/// The content of the string that `text` starts with.
+fn quoted(text: &str) -> Option<&str> {
+    let text = text.trim_start();
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    Some(text[1..].split_once(quote)?.0)
 }
 
 fn unquoted(text: &str) -> &str {

@@ -55,8 +55,9 @@ pub(in crate::lang) fn plain(text: &str, detail: Detail) -> Outline {
         return template.outline(None);
     }
     let is_sentence = |lead: &String| {
+        let is_words = lead.split(' ').all(|word| word.chars().all(char::is_alphabetic));
         !lead.starts_with(char::is_lowercase)
-            && (lead.contains(". ") || lead.ends_with(['.', '!', '。']))
+            && (is_words || lead.contains(". ") || lead.ends_with(['.', '!', '。']))
     };
     Outline { doc: page.doc.filter(is_sentence), ..page }
 }
@@ -72,7 +73,7 @@ fn prefixed_heading(line: &str) -> Option<(usize, &str)> {
     let (marks, title) = line.split_once(' ')?;
     let is_heading = !marks.is_empty()
         && marks.bytes().all(|byte| byte == b'=')
-        && !title.starts_with([' ', '=']);
+        && title.contains(char::is_alphabetic);
     is_heading.then(|| (marks.len(), title.trim_end_matches(['=', ' '])))
 }
 
@@ -82,5 +83,5 @@ fn is_markup(line: &str) -> bool {
     let is_field = first.starts_with(':') && !first.contains('`');
     is_field
         || first.contains("::") && !first.ends_with("::")
-        || line.starts_with([' ', '\t', '.', '[', '#', '/', '+'])
+        || line.starts_with([' ', '\t', '.', '[', '#', '/', '+', '@'])
 }

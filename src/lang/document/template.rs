@@ -4,7 +4,9 @@ use super::{Document, is_identifier, scanned, unquoted};
 use crate::lang::{Detail, Outline, doc, markup};
 
 pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
-    document(text).outline(doc::leading_comment(text))
+    let mut document = document(text);
+    document.kind.get_or_insert_with(|| "Template".to_owned());
+    document.outline(doc::leading_comment(text))
 }
 
 /// A page, which may be a template too.
@@ -18,7 +20,16 @@ pub(in crate::lang) fn html(text: &str, detail: Detail) -> Outline {
     let headings = elements().filter(|element| matches!(element.name, "h1" | "h2"));
     let headings =
         Document::default().listing(super::HEADING, headings.filter_map(|h| doc::prose(h.text)));
-    Outline { document: headings.outline(None).document, ..page }
+    let has_title = page.web.as_ref().is_some_and(|web| web.title.is_some());
+    let kind = if text.contains("<html") || text.contains("<body") {
+        "HTML page"
+    } else {
+        "HTML fragment"
+    };
+    let ids = elements().filter_map(|element| element.attribute("id"));
+    let document =
+        Document { kind: (!has_title).then(|| kind.to_owned()), ..headings }.listing("id", ids);
+    Outline { document: document.outline(None).document, ..page }
 }
 
 pub(super) fn document(text: &str) -> Document {
@@ -28,7 +39,7 @@ pub(super) fn document(text: &str) -> Document {
             .filter_map(move |tag| tag.strip_prefix(name)?.split([' ', '(']).next())
             .map(unquoted)
     };
-    let paths = tags(text, "{{").filter_map(|tag| tag.split([' ', '|', '}', '(', '[']).next());
+    let paths = tags(text, "{{").filter_map(|tag| tag.split([' ', '|', '}', '[']).next());
     let variables =
         paths.map(|path| path.trim_start_matches('.')).filter(|path| is_identifier(path));
     let keywords = ["if", "else", "end", "range", "with", "block.super", "super"];

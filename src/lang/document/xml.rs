@@ -48,7 +48,7 @@ pub(super) struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    fn attribute(&self, name: &str) -> Option<&'a str> {
+    pub fn attribute(&self, name: &str) -> Option<&'a str> {
         self.tag.split_once(&format!(" {name}="))?.1.split(['"', '\'']).nth(1)
     }
 }

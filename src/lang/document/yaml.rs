@@ -72,7 +72,9 @@ impl<'a> Node<'a> {
             Some(b'"' | b'\'') => self.inline,
             _ => self.inline.split(" #").next().unwrap_or_default(),
         };
-        let words: Vec<_> = first.split_whitespace().chain(self.block.split_whitespace()).collect();
+        let lines = self.block.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words: Vec<_> =
+            [first].into_iter().chain(lines).flat_map(str::split_whitespace).collect();
         (!words.is_empty()).then(|| unquoted(&words.join(" ")).to_owned())
     }
 

@@ -1,0 +1,61 @@
+//! Django's migrations, commands and URL tables, whose declarations are the same in every file.
+
+use super::{Document, scanned};
+use crate::lang::{Detail, Entity, Outline, doc, python};
+
+/// A Python outline, with what Django's conventions add to it.
+pub(in crate::lang) fn outline(text: &str, detail: Detail) -> Outline {
+    let mut outline = python::outline(text, detail);
+    let find = |name| {
+        outline.entities.iter().find(|entity| entity.name == name && entity.parent.is_none())
+    };
+    let is_based_on =
+        |entity: &&Entity| entity.bases.iter().any(|base| base.ends_with(&entity.name));
+    if find("Migration").filter(is_based_on).is_some() {
+        outline.document = migration(scanned(text)).outline(None).document;
+    } else if find("urlpatterns").is_some() && outline.entities.len() <= 3 {
+        let routes = scanned(text).split("path(").skip(1).filter_map(string_at);
+        let routes = routes.map(|route| if route.is_empty() { "/" } else { route });
+        outline.document =
+            Document::of_kind("URL table").listing("route", routes).outline(None).document;
+    } else if find("Command").filter(is_based_on).is_some_and(|command| command.doc.is_none()) {
+        outline.doc = outline.doc.or_else(|| help(scanned(text)));
+    }
+    outline
+}
+
+/// Each operation with its first arguments, as in `AddField user.email`.
+fn migration(text: &str) -> Document {
+    let calls = text
+        .split_once("operations = ")
+        .map_or("", |(_, calls)| calls)
+        .split("migrations.")
+        .skip(1);
+    let operations = calls.filter_map(|call| {
+        let (operation, arguments) =
+            call.split_once('(').filter(|(name, _)| super::is_identifier(name))?;
+        let names = arguments.split(',').take(2).map_while(|argument| {
+            let argument = argument.trim_start();
+            let value = ["model_name=", "name=", "old_name="]
+                .iter()
+                .find_map(|key| argument.strip_prefix(key));
+            string_at(value.unwrap_or(argument)).filter(|name| super::is_identifier(name))
+        });
+        (!operation.contains('.'))
+            .then(|| format!("{operation} {}", names.collect::<Vec<_>>().join(".")))
+    });
+    Document::of_kind("Database migration").listing("operation", operations)
+}
+
+/// A command's `help`, which may be several strings in parentheses.
+fn help(text: &str) -> Option<String> {
+    let value = text.split_once("\n    help = ")?.1;
+    let parts: String =
+        value.trim_start_matches(['(', '\n']).lines().map_while(string_at).collect();
+    doc::prose(&parts)
+}
+
+/// A string, which may be raw.
+fn string_at(text: &str) -> Option<&str> {
+    super::quoted(text.trim_start().trim_start_matches('r'))
+}

@@ -1,0 +1,264 @@
+//! What a directory holds, for a summary that has few words of its own.
+//!
+//! A summary is a row of the parent's index too, so each change is a second place to conflict. Lists
+//! are therefore short, chosen by a coarse weight and shown in the order of their names, and they use
+//! the names of subdirectories but not their summaries.
+
+use std::cmp::Reverse;
+
+use super::line::{code, counted, enumerate, width};
+use super::role::{self, Role, role};
+use super::symbols::{self, ENTRY_STEMS};
+use super::{Directory, File, Subdirectory, abridge, known, test_file, words};
+use crate::facts::Content;
+use crate::lang::Outline;
+
+const MAX_LISTED: usize = 8;
+const MAX_LIST_CHARS: usize = 120;
+
+/// How much one file in each role says of its directory.
+const ROLE_WEIGHTS: [(Role, usize); 6] = [
+    (Role::Source, 8),
+    (Role::Test, 3),
+    (Role::Doc, 3),
+    (Role::Config, 1),
+    (Role::Generated, 1),
+    (Role::Asset, 1),
+];
+
+/// Up to two sentences, the more telling first.
+pub(super) fn contents(directory: &Directory<'_>, follows_words: bool) -> Vec<String> {
+    let folders = main_folders(directory);
+    let files = Files::of(directory, !folders.is_empty() || follows_words);
+    if let ([], [only], false) = (&files.files[..], &folders[..], follows_words) {
+        return vec![passed_through(only)];
+    }
+    let label = known::folder(directory.path).filter(|_| !follows_words);
+    let is_minor = files.role > Role::Doc && label.is_none();
+    let folders_lead = !folders.is_empty() && (folders.len() > files.files.len() || is_minor);
+    let names =
+        listed(folders.iter().map(|folder| code(&format!("{}/", folder.path.name()))).collect());
+    let of_folders = names.map(|names| match (folders_lead, label) {
+        (true, Some(label)) => format!("{label} in {names}"),
+        (true, None) => format!("Holds {names}"),
+        (false, _) => format!("{} {names}", counted("Folder", folders.len())),
+    });
+    let sentences = match folders_lead {
+        true if files.role > Role::Doc => [of_folders, None],
+        true => [of_folders, files.list(None)],
+        false => [
+            files.lone_description().filter(|_| !follows_words).or_else(|| files.list(label)),
+            of_folders,
+        ],
+    };
+    sentences.into_iter().flatten().collect()
+}
+
+/// The first few `names`, in alphabetical order.
+pub(super) fn listed(mut names: Vec<String>) -> Option<String> {
+    let mut used = 0;
+    let fitting = names.iter().take(MAX_LISTED).take_while(|name| {
+        used += width(name) + ", ".len();
+        used <= MAX_LIST_CHARS
+    });
+    let kept = fitting.count().max(1);
+    let is_cut = names.len() > kept;
+    names.truncate(kept);
+    names.sort_by_cached_key(|name| name.to_lowercase().replace('`', ""));
+    enumerate(names.into_iter().chain(is_cut.then(|| "more".to_owned())), usize::MAX)
+}
+
+fn main_folders<'a>(directory: &Directory<'a>) -> Vec<&'a Subdirectory> {
+    let mut folders: Vec<_> = directory.subdirectories.iter().collect();
+    folders.sort_by_key(|folder| folder.path.name());
+    retain_if_any(&mut folders, |folder| !folder.path.name().starts_with(['.', '_']));
+    folders
+}
+
+/// A directory that only leads to another, as `src/main/java` does, says what is at the end.
+fn passed_through(only: &Subdirectory) -> String {
+    let (name, summary) = (only.path.name(), abridge(&only.summary));
+    match summary.strip_prefix("In `").filter(|rest| rest.contains("/`: ") && !name.contains('`')) {
+        Some(rest) => format!("In `{name}/{rest}"),
+        None => format!("In {}: {}", code(&format!("{name}/")), words::uncapitalized(summary)),
+    }
+}
+
+/// The files that a directory is for, all in one role, weightiest first.
+struct Files<'a> {
+    role: Role,
+    files: Vec<&'a File>,
+}
+
+impl<'a> Files<'a> {
+    fn of(directory: &Directory<'a>, may_be_empty: bool) -> Self {
+        let mut files: Vec<_> =
+            directory.files.iter().filter(|file| file.facts.content != Content::Blank).collect();
+        let is_telling = |file: &&File| !known::is_routine(&file.path) && !is_bare_entry(file);
+        if may_be_empty || files.iter().any(is_telling) {
+            files.retain(is_telling);
+        }
+        let roles: Vec<_> = files.iter().map(|file| role(&file.path, &file.facts)).collect();
+        let share = |&(wanted, weight): &(Role, usize)| {
+            Reverse(weight * roles.iter().filter(|role| **role == wanted).count())
+        };
+        let role =
+            ROLE_WEIGHTS.into_iter().min_by_key(share).map_or(Role::Source, |(role, _)| role);
+        let mut files: Vec<_> = files
+            .into_iter()
+            .zip(roles)
+            .filter(|(_, own)| *own == role)
+            .map(|(file, _)| file)
+            .collect();
+        retain_if_any(&mut files, |file| file.facts.outline().is_some_and(role::is_code));
+        if role == Role::Test {
+            retain_if_any(&mut files, |file| has_cases(file));
+        }
+        files.sort_by_cached_key(|file| (Reverse(weight(file)), file.path.name()));
+        Self { role, files }
+    }
+
+    /// A directory that exists for one source file is described as that file is.
+    fn lone_description(&self) -> Option<String> {
+        let is_page =
+            |file: &&File| matches!(file.path.stem(), "page" | "+page" | "route" | "+server");
+        let page =
+            self.files.iter().copied().find(is_page).filter(|file| file.description.contains('/'));
+        let only = page.or(self.files.first().copied().filter(|_| self.files.len() == 1))?;
+        let outline = only.facts.outline()?;
+        let has_names = role::is_code(outline)
+            && (outline.doc.is_some() || !outline.entities.is_empty() || has_cases(only));
+        has_names.then(|| words::first_sentence(&only.description).to_owned())
+    }
+
+    fn list(&self, label: Option<&str>) -> Option<String> {
+        if self.role == Role::Test && self.files.iter().any(|file| has_cases(file)) {
+            return Some(format!("Tests {}", listed(self.subjects())?));
+        }
+        let (entries, others): (Vec<&File>, Vec<&File>) =
+            self.files.iter().partition(|file| is_entry(file));
+        let defined = entries.first().and_then(|entry| listed(main_names(entry)));
+        let others = if defined.is_none() && others.is_empty() { entries } else { others };
+        let names = listed(distinct(others.iter().map(|file| self.name(file))));
+        let noun = counted(collective(self.role, &others), others.len());
+        Some(match (label.filter(|label| *label != "Tests"), defined, names) {
+            (Some(label), _, Some(names)) => format!("{label}: {names}"),
+            (_, Some(defined), Some(names)) => format!("Defines {defined}, with {noun} {names}"),
+            (_, Some(defined), None) => format!("Defines {defined}"),
+            (_, None, names) => format!("{} {}", words::capitalized(&noun), names?),
+        })
+    }
+
+    /// What the tests test: their files' names, and where one says nothing, its groups.
+    fn subjects(&self) -> Vec<String> {
+        distinct(self.files.iter().flat_map(|file| {
+            let subject = role::subject(file.path.stem());
+            match file.facts.outline().map(test_file::groups) {
+                Some(groups) if subject.is_empty() && !groups.is_empty() => {
+                    groups.into_iter().take(3).collect()
+                }
+                _ => vec![code(if subject.is_empty() { file.path.name() } else { subject })],
+            }
+        }))
+    }
+
+    fn name(&self, file: &File) -> String {
+        let is_plain =
+            matches!(self.role, Role::Source | Role::Doc | Role::Test) && self.files.len() > 1;
+        code(if is_plain { file.path.stem() } else { file.path.name() })
+    }
+}
+
+fn retain_if_any<T>(items: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_wanted) {
+        items.retain(is_wanted);
+    }
+}
+
+/// Enough different names to fill a list and to show that there are more.
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    for name in names {
+        if !kept.contains(&name) {
+            kept.push(name);
+        }
+        if kept.len() > MAX_LISTED {
+            break;
+        }
+    }
+    kept
+}
+
+fn is_entry(file: &File) -> bool {
+    ENTRY_STEMS.contains(&file.path.stem()) && file.facts.outline().is_some_and(role::is_code)
+}
+
+/// An entry module that only gathers the others.
+fn is_bare_entry(file: &File) -> bool {
+    let declares =
+        |outline: &Outline| has_cases(file) || !symbols::ranked(&file.path, outline).is_empty();
+    is_entry(file) && !file.facts.outline().is_some_and(declares)
+}
+
+fn has_cases(file: &File) -> bool {
+    file.path.stem() != "conftest" && file.facts.outline().is_some_and(test_file::has_cases)
+}
+
+fn main_names(file: &File) -> Vec<String> {
+    let symbols = file
+        .facts
+        .outline()
+        .map(|outline| symbols::ranked(&file.path, outline))
+        .unwrap_or_default();
+    let public = symbols
+        .iter()
+        .filter(|symbol| symbol.is_public() && !symbol.is_minor() && symbol.name != "main");
+    public.take(3).map(|symbol| code(symbol.name)).collect()
+}
+
+/// Grows in steps with what a file declares. A new file is usually small, and so ranks low.
+fn weight(file: &File) -> u32 {
+    let Some(outline) = file.facts.outline() else { return 0 };
+    let declared = symbols::declarations(outline)
+        .filter(|(entity, _)| entity.is_public || entity.is_test)
+        .count();
+    let props =
+        outline.web.iter().flat_map(|web| &web.components).map(|component| component.props.len());
+    let listed =
+        outline.document.iter().flat_map(|document| &document.lists).map(|list| list.names.len());
+    (1 + declared + outline.test_titles.len() + props.chain(listed).sum::<usize>()).ilog2()
+}
+
+/// A noun, in the singular, for what most of `files` are.
+fn collective(role: Role, files: &[&File]) -> &'static str {
+    let nouns: Vec<_> = files.iter().take(MAX_LISTED).map(|file| noun(role, file)).collect();
+    let count = |noun: &&&str| Reverse(nouns.iter().filter(|other| other == noun).count());
+    nouns.iter().min_by_key(count).copied().unwrap_or("file")
+}
+
+fn noun(role: Role, file: &File) -> &'static str {
+    let outline = file.facts.outline();
+    let has_components = outline
+        .and_then(|outline| outline.web.as_ref())
+        .is_some_and(|web| !web.components.is_empty());
+    match (role, outline.and_then(|outline| outline.language.as_deref())) {
+        (Role::Doc, _) if outline.is_some_and(role::is_markup) => "document",
+        (Role::Config, Some("gettext")) => "message catalog",
+        (Role::Doc | Role::Config, _) => "file",
+        (Role::Generated, _) => "generated file",
+        (Role::Asset, _) => match file.path.extension().unwrap_or_default() {
+            "png" | "jpg" | "jpeg" | "gif" | "svg" | "webp" | "avif" | "ico" => "image",
+            "woff" | "woff2" | "ttf" | "otf" => "font",
+            _ => "asset",
+        },
+        _ if has_components => "component",
+        (_, Some("css" | "scss")) => "style sheet",
+        (_, Some("html")) if !file.path.directory().contains("templates") => "page",
+        (_, Some("html" | "template")) => "template",
+        (_, Some("shell" | "batch" | "powershell" | "sql")) => "script",
+        (Role::Test, _) => "test helper",
+        (_, Some("java" | "kotlin" | "csharp" | "php" | "swift")) => "class",
+        (_, Some("go" | "c" | "c-header" | "cpp")) => "source file",
+        _ => "module",
+    }
+}

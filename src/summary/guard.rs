@@ -1,0 +1,50 @@
+//! Keeps secrets out of descriptions.
+//!
+//! Settings are described by their keys, so what is left to fear is a credential in a comment, a
+//! title or a name. This suspects far more than [`crate::secrets`] does, since it hides only a phrase.
+
+use super::words::letters;
+use crate::path::RepoPath;
+
+/// No issuer's token is shorter.
+const MIN_TOKEN_BYTES: usize = 16;
+
+/// Whether a file's name says that any of its words may be a secret.
+pub(super) fn is_named_secret(path: &RepoPath) -> bool {
+    let name = path.name().to_ascii_lowercase();
+    ["secret", "passw", "passphrase", "credential", "token", "mnemonic", "key"]
+        .iter()
+        .any(|word| name.contains(word))
+}
+
+/// Whether `text` has what could be a credential.
+pub(super) fn holds_secret(text: &str) -> bool {
+    let has_login = |url: &str| {
+        url.split(['/', ' ']).next().is_some_and(|host| host.contains('@') && host.contains(':'))
+    };
+    text.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
+        || text.split(' ').any(|word| word.len() >= MIN_TOKEN_BYTES)
+            && !crate::secrets::scan_text(text).is_empty()
+        || text.split("://").skip(1).any(has_login)
+        || text.contains("assword is ")
+        || text
+            .match_indices([':', '='])
+            .any(|(at, _)| assigns_secret(&text[..at], &text[at + 1..]))
+}
+
+/// Long, and changing between letters and digits more often than any name does.
+fn is_random(word: &str) -> bool {
+    let changes =
+        || word.as_bytes().windows(2).filter(|w| w[0].is_ascii_digit() != w[1].is_ascii_digit());
+    word.len() >= MIN_TOKEN_BYTES && changes().count() >= 5
+}
+
+fn assigns_secret(before: &str, after: &str) -> bool {
+    let name =
+        before.trim_end_matches([' ', '"', '\'', '`']).rsplit(' ').next().unwrap_or_default();
+    let name: String = letters(name).collect();
+    let value = after.split_whitespace().next().unwrap_or_default();
+    let is_secret =
+        ["password", "passwd", "pwd", "secret", "token", "apikey", "secretkey", "accesskey"];
+    is_secret.iter().any(|word| name.ends_with(word)) && value.len() >= 4 && !after.starts_with(':')
+}
