@@ -107,8 +107,9 @@ fn non_strict_mode_drops_no_cell() {
 
 #[test]
 fn nesting_is_limited_in_every_form() {
-    let objects = |depth| (0..depth - 1).map(|level| "  ".repeat(level) + "a:\n").collect();
-    let groups = |depth| format!("[1]{}{}:\n  1", "{a".repeat(depth - 1), "}".repeat(depth - 1));
+    let objects = |depth: usize| (0..depth - 1).map(|level| "  ".repeat(level) + "a:\n").collect();
+    let groups =
+        |depth: usize| format!("[1]{}{}:\n  1", "{a".repeat(depth - 1), "}".repeat(depth - 1));
     let path = |depth| vec!["a"; depth].join(".") + ": 1";
     let forms = [
         (objects as fn(usize) -> String, reading(Spec::V4_4)),
