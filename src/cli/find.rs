@@ -1,10 +1,57 @@
 //! `lexi find`.
 
+use std::num::NonZeroUsize;
+
 use super::{Outcome, Ui};
+use crate::git::history;
+use crate::query::{Search, Task};
+use crate::snapshot::ReadError;
+use crate::text::printable;
+use crate::workspace::Source;
 
+/// Find the files that a task or a symbol concerns, best first
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A task in plain words, or a name such as `Session.save`
+    #[arg(value_name = "TEXT", required = true)]
+    text: Vec<String>,
 
-pub fn run(_args: Args, _ui: &Ui) -> miette::Result<Outcome> {
-    miette::bail!("this command is not built yet")
+    /// Show at most N files
+    #[arg(long, short = 'n', value_name = "N", default_value = "10")]
+    limit: NonZeroUsize,
+
+    /// Search that commit, with only the history before it
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
+    let task = Task::new(&args.text.join(" "))?;
+    let workspace = super::workspace()?;
+    let project = workspace.project(&args.rev.map_or(Source::WorkingTree, Source::Revision))?;
+    let history = history::read(workspace.git.as_ref(), &project);
+    let found = Search { project: &project, history, progress: &ui.progress("Reading") }
+        .find(&task, args.limit.get());
+
+    warn_of_unreadable(&found.unreadable, ui);
+    if found.results.is_empty() {
+        ui.note("No file matches. Try other words, or `lexi map` for an overview.");
+    }
+    if args.json {
+        ui.json(&found)?;
+    } else {
+        ui.write(found.to_string())?;
+    }
+    Ok(Outcome::Done)
+}
+
+pub(super) fn warn_of_unreadable(errors: &[ReadError], ui: &Ui) {
+    let warning = |ReadError { path, source }: &ReadError| {
+        format!("{} was left out, as it cannot be read: {source}", printable(path.as_str()))
+    };
+    ui.warn_all(&errors.iter().map(warning).collect::<Vec<_>>());
 }

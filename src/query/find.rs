@@ -1,0 +1,98 @@
+//! The answer of `lexi find`: files, best first, with the entities that match.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::rank::{Ranked, Signals};
+use super::{Search, Task};
+use crate::path::RepoPath;
+use crate::snapshot::ReadError;
+use crate::text::printable;
+
+const MAX_ENTITIES: usize = 4;
+
+/// An entity is listed if it matches at least this well, beside the best one in its file.
+const MIN_RELATIVE_MATCH: f32 = 0.6;
+
+#[derive(Serialize)]
+pub(crate) struct Found {
+    pub results: Vec<FoundFile>,
+    #[serde(skip)]
+    pub unreadable: Vec<ReadError>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct FoundFile {
+    pub path: RepoPath,
+    score: f64,
+    tokens: usize,
+    description: String,
+    entities: Vec<FoundEntity>,
+    signals: Signals,
+}
+
+#[derive(Serialize)]
+struct FoundEntity {
+    name: String,
+    start: u32,
+    end: u32,
+}
+
+impl Search<'_> {
+    pub fn find(&self, task: &Task, limit: usize) -> Found {
+        let ranking = self.rank(task, limit);
+        let found = |file: &Ranked<'_>| FoundFile {
+            path: file.entry.path.clone(),
+            score: (f64::from(file.score) * 100.0).round() / 100.0,
+            tokens: file.facts.tokens,
+            description: super::description(self.project, file.entry, &file.facts),
+            entities: found_entities(file),
+            signals: file.signals,
+        };
+        Found { results: ranking.files.iter().map(found).collect(), unreadable: ranking.unreadable }
+    }
+}
+
+impl Ranked<'_> {
+    /// The positions of the entities that match the task, best first.
+    pub(super) fn matching_entities(&self) -> Vec<usize> {
+        if !self.definitions.is_empty() {
+            return self.definitions.clone();
+        }
+        let mut scored: Vec<_> =
+            self.passages.iter().filter_map(|p| Some((p.score(), p.entity?))).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let least = scored.first().map_or(0.0, |best| best.0 * MIN_RELATIVE_MATCH);
+        let mut seen = rustc_hash::FxHashSet::default();
+        scored.retain(|&(score, entity)| score > least && seen.insert(entity));
+        scored.into_iter().map(|(_, entity)| entity).collect()
+    }
+}
+
+fn found_entities(file: &Ranked<'_>) -> Vec<FoundEntity> {
+    let Some(outline) = file.facts.outline() else { return Vec::new() };
+    let found = |position: usize| {
+        let entity = &outline.entities[position];
+        let name = outline.qualified_name(entity, &file.entry.path);
+        FoundEntity { name, start: entity.start, end: entity.end }
+    };
+    file.matching_entities().into_iter().take(MAX_ENTITIES).map(found).collect()
+}
+
+impl fmt::Display for Found {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for FoundFile { path, tokens, description, entities, .. } in &self.results {
+            writeln!(
+                f,
+                "{} ({tokens} tokens): {}",
+                printable(path.as_str()),
+                printable(description)
+            )?;
+            for FoundEntity { name, start, end } in entities {
+                writeln!(f, "  {start}-{end} {}", printable(name))?;
+            }
+        }
+        Ok(())
+    }
+}

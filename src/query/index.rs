@@ -1,0 +1,271 @@
+//! Which files hold which terms.
+//!
+//! Neighbouring files share a shard: one stored value of sorted postings, searched as it is read.
+//! Paths alone decide where shards end, so an edit, a new file or a checkout rebuilds only the
+//! shards that it touches, from the remembered terms of each blob.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::terms::{Analyzer, Form, Term, identifiers};
+use crate::facts::Facts;
+use crate::lang::{Entity, EntityKind, Origin};
+use crate::path::RepoPath;
+use crate::project::{Progress, Project};
+use crate::snapshot::{Entry, ReadError};
+use crate::summary::{self, Role};
+
+const USUAL_SHARD_FILES: u64 = 48;
+/// A posting has one byte for its file.
+const MAX_SHARD_FILES: usize = 256;
+
+/// Of a larger file, the rest is known by its declarations alone.
+pub(super) const MAX_SEARCHED_BYTES: usize = 1 << 20;
+
+const EXAMPLE_FOLDERS: &[&str] =
+    &["example", "examples", "demo", "demos", "playground", "bench", "benches", "benchmarks"];
+
+/// A file's [`Role`], with the code that only shows off or measures the rest told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Kind {
+    Source,
+    Example,
+    Test,
+    Doc,
+    Config,
+    Generated,
+    Asset,
+}
+
+/// What the index knows of one file, for one question.
+pub(super) struct Document<'a> {
+    pub entry: &'a Entry,
+    pub profile: Profile,
+    /// By position in the terms that were looked up, for those that the file has.
+    pub matches: Vec<(usize, Presence)>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Profile {
+    pub kind: Kind,
+    pub tokens: u32,
+    pub entities: u32,
+    /// The words in its name.
+    pub name_words: u32,
+}
+
+/// Where a file has a term. Counts stop at 255.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Presence {
+    pub in_text: u8,
+    /// In how many of the names that it declares.
+    pub in_declarations: u8,
+    places: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Name = 1,
+    Directory = 2,
+    Description = 4,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Shard {
+    profiles: Vec<Profile>,
+    postings: Postings,
+}
+
+/// Eight bytes each, sorted: the term, the file's position in its shard, and its [`Presence`].
+struct Postings(Vec<u8>);
+
+/// Every listed file, with the `terms` that it has, and the files that could not be read.
+pub(super) fn look_up<'a>(
+    project: &'a Project,
+    terms: &[Term],
+    progress: &dyn Progress,
+) -> (Vec<Document<'a>>, Vec<ReadError>) {
+    let entries: Vec<&Entry> = project.listed().collect();
+    progress.expect(entries.len());
+    let goes_on = |entry: &&Entry, _: &&Entry| {
+        !xxh3_64(entry.path.as_str().as_bytes()).is_multiple_of(USUAL_SHARD_FILES)
+    };
+    let groups: Vec<_> =
+        entries.chunk_by(goes_on).flat_map(|group| group.chunks(MAX_SHARD_FILES)).collect();
+    let search = |group: &[&'a Entry]| {
+        let (shard, errors) = Shard::load(project, group);
+        progress.advance(group.len());
+        (shard.search(group, terms), errors)
+    };
+    let (documents, errors): (Vec<_>, Vec<_>) = groups.into_par_iter().map(search).unzip();
+    (documents.into_iter().flatten().collect(), errors.into_iter().flatten().collect())
+}
+
+impl Kind {
+    pub fn of(path: &RepoPath, facts: &Facts) -> Self {
+        // Below `src`, such a name is a package's, as in `com/example`.
+        let mut folders = path.directory().split('/').take_while(|name| *name != "src");
+        match summary::role(path, facts) {
+            Role::Source if folders.any(|name| EXAMPLE_FOLDERS.contains(&name)) => Self::Example,
+            Role::Source => Self::Source,
+            Role::Test => Self::Test,
+            Role::Doc => Self::Doc,
+            Role::Config => Self::Config,
+            Role::Generated => Self::Generated,
+            Role::Asset => Self::Asset,
+        }
+    }
+}
+
+impl Presence {
+    pub fn is_in(self, place: Place) -> bool {
+        self.places & place as u8 != 0
+    }
+}
+
+/// Whether an entity is where its name is defined. Rust's `mod name;` only points there.
+pub(super) fn is_definition(entity: &Entity) -> bool {
+    entity.kind != EntityKind::Module || entity.start != entity.end
+}
+
+impl Shard {
+    fn load(project: &Project, entries: &[&Entry]) -> (Self, Vec<ReadError>) {
+        let mut inputs = vec![project.config.tokens.encoding.name().as_bytes()];
+        for entry in entries {
+            let kind: &[u8] = if entry.is_file() { b"file" } else { b"link" };
+            let written = super::written_description(project, entry).unwrap_or_default();
+            let path = entry.path.as_str();
+            inputs.extend([path.as_bytes(), entry.id.as_bytes(), kind, written.as_bytes()]);
+        }
+        // A shard with a hole in it serves this question and is not kept.
+        let whole = project.remember_by("search shard", &inputs, || {
+            let (shard, errors) = Self::build(project, entries);
+            if errors.is_empty() { Ok(shard) } else { Err((shard, errors)) }
+        });
+        whole.map_or_else(|holed| holed, |shard| (shard, Vec::new()))
+    }
+
+    fn build(project: &Project, entries: &[&Entry]) -> (Self, Vec<ReadError>) {
+        let analyse = |analyzer: &mut Analyzer, entry: &&Entry| analyse(project, entry, analyzer);
+        let analysed: Vec<_> = entries.par_iter().map_init(Analyzer::new, analyse).collect();
+        let (mut profiles, mut postings, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+        for (file, analysed) in (0..=u8::MAX).zip(analysed) {
+            let (profile, terms) = analysed.unwrap_or_else(|error| {
+                errors.push(error);
+                let profile = Profile { kind: Kind::Asset, tokens: 0, entities: 0, name_words: 0 };
+                (profile, FxHashMap::default())
+            });
+            profiles.push(profile);
+            postings.extend(terms.into_iter().map(|(term, presence)| {
+                let [a, b, c, d] = term.0.to_be_bytes();
+                let Presence { in_text, in_declarations, places } = presence;
+                u64::from_be_bytes([a, b, c, d, file, in_text, in_declarations, places])
+            }));
+        }
+        postings.sort_unstable();
+        let postings = Postings(postings.into_iter().flat_map(u64::to_be_bytes).collect());
+        (Self { profiles, postings }, errors)
+    }
+
+    fn search<'a>(&self, entries: &[&'a Entry], terms: &[Term]) -> Vec<Document<'a>> {
+        let document = |(&entry, &profile)| Document { entry, profile, matches: Vec::new() };
+        let mut documents: Vec<_> = entries.iter().zip(&self.profiles).map(document).collect();
+        let (postings, _) = self.postings.0.as_chunks::<8>();
+        let term_of = |posting: &[u8; 8]| Term((u64::from_be_bytes(*posting) >> 32) as u32);
+        for (position, &term) in terms.iter().enumerate() {
+            let rest = &postings[postings.partition_point(|posting| term_of(posting) < term)..];
+            for posting in rest.iter().take_while(|posting| term_of(posting) == term) {
+                let [.., file, in_text, in_declarations, places] = *posting;
+                if let Some(document) = documents.get_mut(usize::from(file)) {
+                    document
+                        .matches
+                        .push((position, Presence { in_text, in_declarations, places }));
+                }
+            }
+        }
+        documents
+    }
+}
+
+fn analyse(
+    project: &Project,
+    entry: &Entry,
+    analyzer: &mut Analyzer,
+) -> Result<(Profile, FxHashMap<Term, Presence>), ReadError> {
+    let facts = project.facts(entry)?;
+    let mut terms = FxHashMap::<Term, Presence>::default();
+    let mut entities = 0;
+    if let Some(outline) = facts.outline().filter(|outline| outline.origin != Origin::Minified) {
+        let count = || {
+            let text = project.snapshot.text(entry)?.unwrap_or_default();
+            Ok(count_terms(&text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)], analyzer))
+        };
+        let counts: Vec<(Term, u8)> = project.remember("search terms", entry, count)?;
+        terms.reserve(counts.len() + outline.entities.len());
+        for (term, in_text) in counts {
+            terms.insert(term, Presence { in_text, ..Presence::default() });
+        }
+        for entity in outline.entities.iter().filter(|entity| is_definition(entity)) {
+            entities += 1;
+            for term in
+                analyzer.distinct(&entity.name).into_iter().chain([Term::symbol(&entity.name)])
+            {
+                let count = &mut terms.entry(term).or_default().in_declarations;
+                *count = count.saturating_add(1);
+            }
+        }
+    }
+
+    let mut mark = |term, place: Place| terms.entry(term).or_default().places |= place as u8;
+    let mut name_words = 0;
+    for identifier in identifiers(telling_name(&entry.path)) {
+        analyzer.split(identifier, |term, form, text| {
+            mark(term, Place::Name);
+            if form == Form::Word {
+                name_words += 1;
+                Term::abbreviation(text).into_iter().for_each(|term| mark(term, Place::Name));
+            }
+        });
+    }
+    let description = super::description(project, entry, &facts);
+    for (text, place) in
+        [(entry.path.directory(), Place::Directory), (&description, Place::Description)]
+    {
+        analyzer.distinct(text).into_iter().for_each(|term| mark(term, place));
+    }
+    let (kind, tokens) = (Kind::of(&entry.path, &facts), facts.tokens as u32);
+    Ok((Profile { kind, tokens, entities, name_words }, terms))
+}
+
+fn count_terms(text: &str, analyzer: &mut Analyzer) -> Vec<(Term, u8)> {
+    let mut names = FxHashMap::<&str, usize>::default();
+    identifiers(text).for_each(|name| *names.entry(name).or_default() += 1);
+    let mut counts = FxHashMap::<Term, usize>::default();
+    for (name, count) in names {
+        analyzer.split(name, |term, _, _| *counts.entry(term).or_default() += count);
+    }
+    counts.into_iter().map(|(term, count)| (term, count.try_into().unwrap_or(u8::MAX))).collect()
+}
+
+/// A file's stem, or its folder's name where it stands for the folder.
+pub(super) fn telling_name(path: &RepoPath) -> &str {
+    match (path.stem(), path.directory().rsplit('/').find(|name| !matches!(*name, "" | "src"))) {
+        ("index" | "mod" | "__init__" | "lib", Some(folder)) => folder,
+        (stem, _) => stem,
+    }
+}
+
+// Serde would take a `Vec<u8>` a byte at a time, which would be most of a warm search.
+impl Serialize for Postings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Postings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.to_vec()))
+    }
+}

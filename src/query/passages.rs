@@ -1,0 +1,149 @@
+//! A close reading of one file: which of its parts a task concerns.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::index::MAX_SEARCHED_BYTES;
+use super::terms::{Analyzer, Openings, Term, identifiers};
+use crate::lang::Entity;
+
+/// A longer stretch is cut, so that one huge function neither matches everything nor fills a pack.
+const MAX_PASSAGE_LINES: u32 = 60;
+
+/// The length at which a passage's matches count at face value.
+const USUAL_PASSAGE_LINES: f32 = 20.0;
+
+/// The weightiest terms of a task. A set of them is one `u64`.
+pub(super) struct Lens {
+    bits: FxHashMap<Term, u64>,
+    /// They add up to 1.
+    weights: Vec<f32>,
+    openings: Openings,
+}
+
+/// An innermost entity with the comments above it, a piece of a long one, or what lies between.
+pub(super) struct Passage {
+    pub lines: RangeInclusive<u32>,
+    /// The position of the innermost entity around it.
+    pub entity: Option<usize>,
+    /// The share of the task's weight that is in its text, from 0 to 1.
+    pub text_match: f32,
+    /// The same for its best line, and for its entity's name.
+    pub line_match: f32,
+    pub name_match: f32,
+}
+
+impl Lens {
+    pub fn new(mut terms: Vec<(Term, f32)>, openings: Openings) -> Self {
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.truncate(u64::BITS as usize);
+        let total: f32 = terms.iter().map(|(_, weight)| weight).sum();
+        Self {
+            bits: terms.iter().enumerate().map(|(bit, (term, _))| (*term, 1 << bit)).collect(),
+            weights: terms.iter().map(|(_, weight)| weight / total).collect(),
+            openings,
+        }
+    }
+
+    /// Passages that cover `text` from its first line to its last.
+    pub fn read(&self, text: &str, entities: &[Entity]) -> Vec<Passage> {
+        let mut analyzer = Analyzer::looking_for(self.openings);
+        let mut known = FxHashMap::<&str, u64>::default();
+        let mut terms_in = |text| {
+            identifiers(text).fold(0, |found, name| {
+                found
+                    | *known.entry(name).or_insert_with(|| {
+                        let mut bits = 0;
+                        analyzer
+                            .split(name, |term, _, _| bits |= self.bits.get(&term).unwrap_or(&0));
+                        bits
+                    })
+            })
+        };
+        let lines: Vec<&str> =
+            text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)].lines().collect();
+        let found: Vec<u64> = lines.iter().map(|line| terms_in(line)).collect();
+        let passage = |(lines, entity): (RangeInclusive<u32>, Option<usize>)| {
+            let found = &found[*lines.start() as usize - 1..*lines.end() as usize];
+            let name = entity.map_or(0, |entity| terms_in(&entities[entity].name));
+            Passage {
+                lines,
+                entity,
+                text_match: self.text_match(found),
+                line_match: found.iter().map(|&line| self.weight(line)).fold(0.0, f32::max),
+                name_match: self.weight(name),
+            }
+        };
+        divide(&lines, entities).into_iter().map(passage).collect()
+    }
+
+    fn weight(&self, terms: u64) -> f32 {
+        positions(terms).map(|position| self.weights[position]).sum()
+    }
+
+    fn text_match(&self, lines: &[u64]) -> f32 {
+        let half_way = 0.3 + 0.3 * lines.len() as f32 / USUAL_PASSAGE_LINES;
+        let of_term = |position: usize| {
+            let count = lines.iter().filter(|&&line| line >> position & 1 == 1).count() as f32;
+            self.weights[position] * count / (count + half_way)
+        };
+        positions(lines.iter().fold(0, |all, line| all | line)).map(of_term).sum()
+    }
+}
+
+impl Passage {
+    /// How well it matches, from 0 to 1.
+    pub fn score(&self) -> f32 {
+        0.5 * self.text_match + 0.2 * self.line_match + 0.3 * self.name_match
+    }
+}
+
+fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
+}
+
+/// Runs of lines that have the same innermost entity.
+fn divide(lines: &[&str], entities: &[Entity]) -> Vec<(RangeInclusive<u32>, Option<usize>)> {
+    let is_blank = |line: usize| lines[line].trim_start().is_empty();
+    let mut owners = vec![None; lines.len()];
+    for (position, entity) in entities.iter().enumerate() {
+        let end = (entity.end as usize).min(lines.len());
+        let mut start = (entity.start.saturating_sub(1) as usize).min(end);
+        while start > 0
+            && is_preamble(lines[start - 1])
+            && owners[start - 1] == owners[start.min(end - 1)]
+        {
+            start -= 1;
+        }
+        owners[start..end].fill(Some(position));
+    }
+    // Blank lines go with what is above them, so that neighbours in a pack join up.
+    for line in 1..lines.len() {
+        if is_blank(line) {
+            owners[line] = owners[line - 1];
+        }
+    }
+
+    let (mut passages, mut first) = (Vec::new(), 1);
+    for run in owners.chunk_by(|a, b| a == b) {
+        let (length, start) = (run.len() as u32, first);
+        let pieces = length.div_ceil(MAX_PASSAGE_LINES);
+        for piece in 1..=pieces {
+            let next = start + (u64::from(length) * u64::from(piece) / u64::from(pieces)) as u32;
+            passages.push((first..=next - 1, run[0]));
+            first = next;
+        }
+    }
+    passages
+}
+
+/// Whether a line right above a declaration is its comment, attribute or decorator.
+pub(super) fn is_preamble(line: &str) -> bool {
+    let line = line.trim_start();
+    ["//", "/*", "*", "#", "@", "["].iter().any(|start| line.starts_with(start))
+}

@@ -1,0 +1,170 @@
+//! What a question asks for: its terms, the names in it, and the kinds of file that it wants.
+
+use super::Error;
+use super::index::Kind;
+use super::terms::{Analyzer, Form, Openings, Term, identifiers};
+
+/// A long text, such as a pasted bug report, is read up to this many terms.
+const MAX_TERMS: usize = 400;
+
+#[rustfmt::skip]
+const FILLERS: &[&str] = &[
+    "a", "about", "also", "an", "and", "are", "as", "at", "be", "been", "but", "by", "can", "could",
+    "did", "do", "does", "doesn", "don", "for", "from", "has", "have", "how", "i", "if", "in",
+    "instead", "into", "is", "isn", "it", "its", "my", "no", "not", "of", "on", "only", "or", "our",
+    "should", "so", "some", "than", "that", "the", "their", "them", "then", "there", "these",
+    "they", "this", "to", "too", "via", "was", "we", "were", "what", "when", "where", "which",
+    "who", "why", "will", "with", "would", "you",
+];
+
+/// Words that say what to do, and little about where.
+#[rustfmt::skip]
+const CHORES: &[&str] = &[
+    "add", "added", "adding", "adds", "allow", "avoid", "better", "bug", "change", "changed",
+    "chore", "cleanup", "code", "correct", "correctly", "ensure", "feat", "fix", "fixed", "fixes",
+    "implement", "improve", "issue", "make", "minor", "missing", "more", "perf", "prevent",
+    "properly", "refactor", "remove", "removed", "rename", "simplify", "support", "typo",
+    "unnecessary", "unused", "update", "updated", "use", "using",
+];
+const CHORE_WEIGHT: f32 = 0.25;
+
+const KIND_WORDS: &[(Kind, &[&str])] = &[
+    (Kind::Test, &["test", "tests", "tested", "specs", "e2e"]),
+    (Kind::Doc, &["doc", "docs", "documentation", "documented", "readme", "guide", "changelog"]),
+    (Kind::Example, &["example", "examples", "demo", "bench", "benchmark", "benchmarks"]),
+    (Kind::Config, &["manifest", "workflow", "ci", "dockerfile", "makefile", "toml", "yaml"]),
+    (Kind::Generated, &["generated", "lockfile", "minified"]),
+    (Kind::Asset, &["image", "icon", "logo", "font", "asset", "assets"]),
+];
+
+pub(crate) struct Task {
+    pub(super) text: String,
+    /// Each once.
+    pub(super) terms: Vec<Wanted>,
+    pub(super) openings: Openings,
+    /// Set if the whole text is one name.
+    pub(super) symbol: Option<Symbol>,
+    /// Words that may be the path or the name of a file.
+    pub(super) paths: Vec<String>,
+    pub(super) kinds: Vec<Kind>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub term: Term,
+    pub shape: Shape,
+    pub weight: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Word,
+    /// Several words of one identifier.
+    Compound,
+    /// Two neighbouring words of the text, which code may write as one identifier.
+    Phrase,
+    /// A name letter for letter.
+    Symbol,
+    Abbreviation,
+}
+
+/// A name such as `save`, `Session.save` or `Session::save()`.
+pub(super) struct Symbol {
+    pub owner: Option<String>,
+    pub name: String,
+}
+
+impl Task {
+    pub fn new(text: &str) -> Result<Self, Error> {
+        let text = text.trim();
+        if !text.contains(char::is_alphanumeric) {
+            return Err(Error::EmptyTask);
+        }
+        let words: Vec<_> = text.split_whitespace().filter(|word| !is_reference(word)).collect();
+        let names: Vec<_> = words.iter().flat_map(|word| identifiers(word)).collect();
+        let lowered: Vec<_> = names.iter().map(|name| name.to_lowercase()).collect();
+        let is_asked = |words: &[&str]| lowered.iter().any(|name| words.contains(&name.as_str()));
+        let mut task = Self {
+            text: text.to_owned(),
+            terms: Vec::new(),
+            openings: Openings::default(),
+            symbol: Symbol::parse(text),
+            paths: words.iter().filter_map(|word| as_path(word)).take(MAX_TERMS).collect(),
+            kinds: KIND_WORDS.iter().filter(|(_, words)| is_asked(words)).map(|k| k.0).collect(),
+        };
+        task.add_terms(&names, &lowered);
+        Ok(task)
+    }
+
+    fn add_terms(&mut self, names: &[&str], lowered: &[String]) {
+        let mut analyzer = Analyzer::new();
+        if let Some(symbol) = &self.symbol {
+            self.add(Term::symbol(&symbol.name), Shape::Symbol, 1.0);
+        }
+        // A text of nothing but fillers means them: `from` and `into` are names in code.
+        let has_substance = lowered.iter().any(|name| !FILLERS.contains(&name.as_str()));
+        let is_filler = |name: &str| has_substance && FILLERS.contains(&name);
+        for (name, lower) in names.iter().zip(lowered).filter(|(_, lower)| !is_filler(lower)) {
+            let weight = if CHORES.contains(&lower.as_str()) { CHORE_WEIGHT } else { 1.0 };
+            analyzer.split(name, |term, form, text| {
+                self.openings.insert(text);
+                match form {
+                    Form::Word => self.add(term, Shape::Word, weight),
+                    Form::Compound => self.add(term, Shape::Compound, weight),
+                }
+                if let Some(term) = Term::abbreviation(text).filter(|_| form == Form::Word) {
+                    self.add(term, Shape::Abbreviation, weight);
+                }
+            });
+            if looks_like_code(name) {
+                self.add(Term::symbol(name), Shape::Symbol, weight);
+            }
+        }
+        for pair in lowered.windows(2).filter(|pair| !pair.iter().all(|name| is_filler(name))) {
+            analyzer.split(&pair.join("_"), |term, form, text| {
+                if form == Form::Compound {
+                    self.openings.insert(text);
+                    self.add(term, Shape::Phrase, 1.0);
+                }
+            });
+        }
+    }
+
+    fn add(&mut self, term: Term, shape: Shape, weight: f32) {
+        if self.terms.len() < MAX_TERMS && self.terms.iter().all(|wanted| wanted.term != term) {
+            self.terms.push(Wanted { term, shape, weight });
+        }
+    }
+}
+
+impl Symbol {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim().trim_matches('`').trim_end_matches("()");
+        let is_name = |c: char| c.is_alphanumeric() || "_$-!?~:.#".contains(c);
+        let mut parts = text.rsplit([':', '.', '#']).filter(|part| !part.is_empty());
+        let name = parts.next().filter(|_| text.chars().all(is_name))?.to_owned();
+        Some(Self { name, owner: parts.next().map(str::to_owned) })
+    }
+
+    /// Whether it could not be a word of prose.
+    pub fn looks_like_code(&self) -> bool {
+        self.owner.is_some() || looks_like_code(&self.name)
+    }
+}
+
+fn looks_like_code(name: &str) -> bool {
+    name.contains(|c: char| c == '_' || c.is_uppercase())
+}
+
+/// The number of an issue or a pull request, such as `(#123)`.
+fn is_reference(word: &str) -> bool {
+    let word = word.trim_matches(['(', ')', ',', '.', ':']);
+    word.strip_prefix('#').is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// The path in a word such as `"./src/a.py:12",`.
+fn as_path(word: &str) -> Option<String> {
+    let word = word.trim_start_matches(['`', '"', '\'', '(']).trim_start_matches("./");
+    let path = word.split([':', '`', '"', '\'', ',']).next()?.trim_end_matches(['.', ')', '?']);
+    path.contains(['.', '/']).then(|| path.to_owned())
+}
