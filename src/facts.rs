@@ -87,7 +87,7 @@ impl Store for NoStore {
 }
 
 /// The Git LFS specification keeps a pointer under 1,024 bytes and its version line first.
-fn is_lfs_pointer(text: &str) -> bool {
+pub(crate) fn is_lfs_pointer(text: &str) -> bool {
     text.len() < 1024
         && text.starts_with("version https://git-lfs.github.com/spec/")
         && text.contains("\noid ")

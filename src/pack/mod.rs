@@ -1,1 +1,63 @@
-//! Source packs.
+//! Packs source text and chat into sandwiches, with an index of entities and one of dependencies.
+//!
+//! A sandwich is a text of bounded size that holds tagged blocks. Nothing here needs git or a disk.
+//!
+//! ```
+//! use lexi::pack::{Block, Packer, Post};
+//!
+//! let post = Post::new(1).chat_id(1).user_id(1).relevance(0);
+//! let blocks = [
+//!     Block::new("fn main() {}", ".rs", "/main.rs", "2025-07-15 08:00:00Z"),
+//!     Block::post("Hello @attach#1", "chat_1_post_1", "2025-07-15 08:01:00Z", post),
+//! ];
+//! let pack = Packer::new().max_size(80_000).pack(&blocks)?;
+//!
+//! assert_eq!(
+//!     pack.sandwiches,
+//!     [r#"<rustc src="/main.rs" mod_time="2025-07-15 08:00:00Z">
+//! fn main() {}
+//! </rustc>
+//! <post src="chat_1_post_1" mod_time="2025-07-15 08:01:00Z" post_id="1" chat_id="1" user_id="1" relevance="0">
+//! Hello @attach#1
+//! </post>
+//! "#]
+//! );
+//! assert!(pack.index.contains("prv,function,main,0,1-1,4"));
+//! assert!(pack.deep_index.contains("sandwich_1.txt"));
+//! # Ok::<(), lexi::pack::Error>(())
+//! ```
+
+// An `Item` says what to show of one file. `prepare` turns each into finished blocks, in parallel,
+// and `assemble` deals those into sandwiches. Only `symbols` outlive the text: `links` resolves
+// them across files for `index`.
+mod assemble;
+mod block;
+pub(crate) mod chat;
+mod diff;
+mod index;
+mod item;
+mod links;
+mod markup;
+mod packer;
+mod prepare;
+pub(crate) mod restore;
+pub(crate) mod review;
+pub(crate) mod select;
+mod split;
+mod symbols;
+mod tally;
+mod view;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::assemble::{Contents, Job, Options};
+pub(crate) use self::block::parse_time;
+pub use self::block::{Block, ContentType, Entity, Post, User};
+pub(crate) use self::index::{DEEP_INDEX_FILE, INDEX_FILE, Metadata};
+pub(crate) use self::item::{Item, LineRange, View};
+pub(crate) use self::markup::{Style, is_pack_file};
+pub use self::packer::{DEFAULT_MAX_SIZE, Error, Pack, Packer};
+pub use self::prepare::LeftOut;
+pub(crate) use self::prepare::Reason;
+pub(crate) use self::split::Limits;

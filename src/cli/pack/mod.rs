@@ -1,0 +1,210 @@
+//! `lexi pack`.
+
+mod clock;
+mod extras;
+mod files;
+mod folder;
+mod report;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use miette::{Result, bail};
+
+use self::clock::Clock;
+use self::extras::Extras;
+use self::files::{Files, Since};
+use self::folder::Folder;
+use super::ui::grouped;
+use super::{Outcome, Ui};
+use crate::pack::{
+    Contents, DEEP_INDEX_FILE, DEFAULT_MAX_SIZE, INDEX_FILE, Item, Job, Limits, Options, Style,
+};
+use crate::project::Project;
+use crate::workspace::Source;
+
+/// Pack files into sandwiches for a model to read, with indexes of entities and dependencies
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lexi pack                                the whole repository, into sandwiches/
+  lexi pack src/app.py::App::run --stdout  one method
+  lexi pack src --outline --stdout         signatures only
+  lexi pack --since main --diff --stdout   this branch, for review")]
+pub struct Args {
+    /// Files or folders, PATH::Class::method, PATH:10-40, or - to read paths from stdin
+    /// [default: the whole repository]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Pack only files that match GLOB (gitignore syntax; repeatable)
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+
+    /// Leave out files that match GLOB (gitignore syntax; repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Pack the files of this commit, not those on disk
+    #[arg(long, value_name = "REV")]
+    rev: Option<String>,
+
+    /// Pack only what changed since the merge base with REV
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
+    /// Pack for review: commit messages, renames, deletions, and each hunk within its function
+    #[arg(long, requires = "since", conflicts_with_all = ["outline", "line_numbers"])]
+    diff: bool,
+
+    /// Pack signatures, with line ranges and the first sentence of each doc
+    #[arg(long)]
+    outline: bool,
+
+    /// Pack files that hold a secret too
+    #[arg(long)]
+    allow_secrets: bool,
+
+    /// Print the report as JSON
+    #[arg(long, conflicts_with = "stdout")]
+    json: bool,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    extras: extras::Args,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct Output {
+    /// Write into DIR [default: sandwiches/ in the repository's root]
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Print the pack as one text, without the indexes, and write nothing
+    #[arg(long, conflicts_with = "out")]
+    stdout: bool,
+
+    /// `sandwich`, or `markdown` with a file tree
+    #[arg(long, value_name = "STYLE", default_value = "sandwich")]
+    #[arg(value_parser = super::config_value::<Style>)]
+    style: Style,
+
+    /// Start each line with its number
+    #[arg(long)]
+    line_numbers: bool,
+
+    /// The most bytes in a sandwich [default: 80000]
+    #[arg(long, value_name = "BYTES")]
+    max_size: Option<NonZeroUsize>,
+
+    /// The most tokens in a sandwich; --max-size holds too
+    #[arg(long, value_name = "TOKENS")]
+    max_tokens: Option<NonZeroUsize>,
+
+    /// Fail, and write nothing, if all sandwiches together have more tokens
+    #[arg(long, value_name = "TOKENS")]
+    budget: Option<usize>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let workspace = super::workspace()?;
+    let project =
+        workspace.project(&args.rev.clone().map_or(Source::WorkingTree, Source::Revision))?;
+    let clock = Clock::new(&workspace, args.rev.as_deref())?;
+    let extras = Extras::read(&args.extras, &workspace, &project, &clock)?;
+    let since =
+        args.since.as_deref().map(|since| Since::new(&workspace, since, args.rev.as_deref()));
+    let since = since.transpose()?;
+    let files = Files::choose(&args, &workspace, &project, since.as_ref(), &clock, ui)?;
+
+    // Without an index to hold it, the system prompt goes first.
+    let prompt = extras.system_prompt_item(&clock).filter(|_| args.output.stdout);
+    let mut items: Vec<_> = prompt.into_iter().chain(extras.rules.iter().cloned()).collect();
+    items.extend(files.items.into_iter().chain(extras.posts.iter().cloned()));
+
+    let packing = Packing { args: &args, project: &project, items, ui };
+    if args.output.stdout {
+        let contents = packing.print()?;
+        ui.note(report::totals(&contents, None).trim_end());
+    } else {
+        let mut folder = Folder::open(&workspace, args.output.out.as_deref())?;
+        let contents = packing.run(|name, text| folder.stage(name, &text))?;
+        let (index, deep_index) = contents.indexes(&extras.metadata(&clock));
+        folder.stage(DEEP_INDEX_FILE, &deep_index)?;
+        folder.stage(INDEX_FILE, &index)?;
+        let directory = folder.commit()?;
+        match args.json {
+            true => ui.json(&report::Json::new(&contents, &directory, files.collapsed))?,
+            false => ui.show(report::totals(&contents, Some(&directory)))?,
+        }
+    }
+    report::collapsed(files.collapsed, ui);
+    Ok(Outcome::Done)
+}
+
+struct Packing<'a> {
+    args: &'a Args,
+    project: &'a Project,
+    items: Vec<Item<'a>>,
+    ui: &'a Ui,
+}
+
+impl Packing<'_> {
+    fn print(&self) -> Result<Contents> {
+        // Held back, so that a pack that fails prints nothing.
+        let mut held = Vec::new();
+        let contents = self.run(|_, text| {
+            held.push(text);
+            Ok(())
+        })?;
+        held.iter().try_for_each(|text| self.ui.write(text))?;
+        Ok(contents)
+    }
+
+    fn run(&self, emit: impl FnMut(&str, String) -> Result<()> + Send) -> Result<Contents> {
+        let job = Job::new(self.project, self.options());
+        let contents = job.run(&self.items, &self.ui.progress("Packing"), emit)?;
+        report::warn(&contents, self.ui);
+        if contents.records.iter().all(|record| record.is_rules) {
+            let help = match contents.left_out.first() {
+                Some(left_out) => format!("every file was left out: {left_out}"),
+                None if self.args.since.is_some() => {
+                    "no file to pack has changed since then".to_owned()
+                }
+                None => "check the paths, the globs and what `.lexiignore` excludes".to_owned(),
+            };
+            bail!(help = help, "nothing to pack");
+        }
+        if let Some(budget) = self.args.output.budget.filter(|&budget| contents.tokens() > budget) {
+            let heaviest = report::heaviest(&contents);
+            bail!(
+                help = format!(
+                    "name fewer paths, or use --exclude or --outline\n{}",
+                    heaviest.trim_end()
+                ),
+                "the pack has {} tokens, over the budget of {}; nothing was written",
+                grouped(contents.tokens()),
+                grouped(budget)
+            );
+        }
+        Ok(contents)
+    }
+
+    fn options(&self) -> Options {
+        let (output, config) = (&self.args.output, &self.project.config);
+        // One text has no need to split files.
+        let usual = (!output.stdout).then(|| config.pack.max_size.unwrap_or(DEFAULT_MAX_SIZE));
+        let bytes = output.max_size.map(NonZeroUsize::get).or(usual);
+        Options {
+            limits: Limits {
+                bytes: bytes.unwrap_or(Limits::NONE.bytes),
+                tokens: output.max_tokens.map_or(Limits::NONE.tokens, NonZeroUsize::get),
+            },
+            style: output.style,
+            encoding: config.tokens.encoding,
+            allows_secrets: self.args.allow_secrets,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! What `lexi pack` says about the pack that it made.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::cli::ui::{Ui, counted, grouped};
+use crate::pack::{Contents, LeftOut, Reason};
+use crate::secrets::Finding;
+use crate::text::printable;
+
+const HEAVIEST_FILES: usize = 5;
+
+#[derive(Serialize)]
+pub struct Json<'a> {
+    directory: String,
+    tokens: usize,
+    bytes: usize,
+    entities: usize,
+    sandwiches: Vec<JsonSandwich<'a>>,
+    files: Vec<JsonFile<'a>>,
+    #[serde(rename = "leftOut")]
+    left_out: Vec<JsonLeftOut<'a>>,
+    collapsed: usize,
+}
+
+#[derive(Serialize)]
+struct JsonSandwich<'a> {
+    file: &'a str,
+    bytes: usize,
+    tokens: usize,
+}
+
+#[derive(Serialize)]
+struct JsonFile<'a> {
+    path: &'a str,
+    tokens: usize,
+}
+
+#[derive(Serialize)]
+struct JsonLeftOut<'a> {
+    path: &'a str,
+    reason: &'static str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    secrets: &'a [Finding],
+}
+
+impl<'a> Json<'a> {
+    pub fn new(contents: &'a Contents, directory: &Path, collapsed: usize) -> Self {
+        let sandwiches = contents.sandwiches.iter().map(|sandwich| JsonSandwich {
+            file: &sandwich.name,
+            bytes: sandwich.bytes,
+            tokens: sandwich.tokens,
+        });
+        let left_out = contents.left_out.iter().map(|left_out| JsonLeftOut {
+            path: left_out.name(),
+            reason: word(&left_out.reason),
+            secrets: findings(left_out),
+        });
+        Self {
+            directory: directory.display().to_string(),
+            tokens: contents.tokens(),
+            bytes: contents.sandwiches.iter().map(|sandwich| sandwich.bytes).sum(),
+            entities: contents.entity_count(),
+            sandwiches: sandwiches.collect(),
+            files: files(contents).collect(),
+            left_out: left_out.collect(),
+            collapsed,
+        }
+    }
+}
+
+pub fn totals(contents: &Contents, directory: Option<&Path>) -> String {
+    let posts = contents.records.iter().filter(|record| record.post.is_some()).count();
+    let mut text = format!("Packed {}", counted(files(contents).count(), "file"));
+    if posts > 0 {
+        let _ = write!(text, " and {}", counted(posts, "post"));
+    }
+    if let Some(directory) = directory {
+        let sandwiches = counted(contents.sandwiches.len(), "sandwich");
+        let _ = write!(text, " into {sandwiches} in {}", directory.join("").display());
+    }
+    let (tokens, entities) =
+        (counted(contents.tokens(), "token"), counted(contents.entity_count(), "entity"));
+    let _ = writeln!(text, ": {tokens}, {entities}.");
+    if files(contents).nth(1).is_some() {
+        text += &heaviest(contents);
+    }
+    text
+}
+
+pub fn heaviest(contents: &Contents) -> String {
+    let mut files: Vec<_> = files(contents).collect();
+    files.sort_by_key(|file| Reverse(file.tokens));
+    let Some(first) = files.first() else { return String::new() };
+    let width = grouped(first.tokens).to_string().len();
+    let row = |JsonFile { path, tokens }: &JsonFile<'_>| {
+        let share = tokens * 100 / contents.tokens().max(1);
+        format!("  {:>width$} {share:>3}%  {}\n", grouped(*tokens).to_string(), printable(path))
+    };
+    "Heaviest files, in tokens:\n".to_owned()
+        + &files.iter().take(HEAVIEST_FILES).map(row).collect::<String>()
+}
+
+/// Names each file that the user would expect in the pack, and counts those that are not text.
+pub fn warn(contents: &Contents, ui: &Ui) {
+    let (mut secrets, mut surprises, mut not_text) = (Vec::new(), Vec::new(), 0);
+    for left_out in &contents.left_out {
+        match left_out.reason {
+            Reason::Secrets(_) | Reason::EarlierSecrets(_) => secrets.push(left_out),
+            Reason::TooLarge | Reason::Unreadable(_) | Reason::EarlierPack => {
+                surprises.push(format!("left out: {left_out}"));
+            }
+            Reason::Binary | Reason::LfsPointer | Reason::Symlink | Reason::Submodule => {
+                not_text += 1
+            }
+        }
+    }
+    let flawed = contents
+        .records
+        .iter()
+        .filter_map(|record| Some(format!("{} {}", printable(&record.name), record.flaw?)));
+    ui.warn_all(&flawed.collect::<Vec<_>>());
+    ui.warn_all(&surprises);
+    secrets.iter().for_each(|left_out| ui.warn(format_args!("left out: {left_out}")));
+    if !secrets.is_empty() {
+        ui.hint("--allow-secrets packs them; a `lexi:allow-secret` comment clears the token on its line");
+    }
+    if not_text > 0 {
+        let files = counted(not_text, "file");
+        ui.note(format_args!(
+            "Left out {files} with no text, such as binaries and symlinks; --json lists them."
+        ));
+    }
+}
+
+pub fn collapsed(count: usize, ui: &Ui) {
+    if count > 0 {
+        let files = counted(count, "file");
+        ui.note(format_args!("Left out {files} in collapsed trees, such as vendor/ and fixtures/; name one to pack it."));
+    }
+}
+
+fn files(contents: &Contents) -> impl Iterator<Item = JsonFile<'_>> {
+    let files = contents.records.iter().filter(|record| record.path.is_some());
+    files.map(|record| JsonFile { path: &record.name, tokens: record.packed_tokens })
+}
+
+fn findings(left_out: &LeftOut) -> &[Finding] {
+    match &left_out.reason {
+        Reason::Secrets(findings) | Reason::EarlierSecrets(findings) => findings,
+        _ => &[],
+    }
+}
+
+fn word(reason: &Reason) -> &'static str {
+    match reason {
+        Reason::Secrets(_) | Reason::EarlierSecrets(_) => "secret",
+        Reason::Binary => "binary",
+        Reason::TooLarge => "too-large",
+        Reason::LfsPointer => "lfs",
+        Reason::Symlink => "symlink",
+        Reason::Submodule => "submodule",
+        Reason::EarlierPack => "pack",
+        Reason::Unreadable(_) => "unreadable",
+    }
+}

@@ -1,0 +1,162 @@
+//! The two JSON files: what a pack holds, and where each block is with what it depends on.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+
+use super::assemble::{Placed, Sandwich};
+use super::links::{Dependencies, Links};
+use super::markup::time_text;
+use super::prepare::Record;
+use super::{Contents, User};
+
+pub(crate) const INDEX_FILE: &str = "sandwiches_index.json";
+pub(crate) const DEEP_INDEX_FILE: &str = "sandwiches_structure.json";
+
+const PACKER_VERSION: &str = "0.5";
+const FILE_TEMPLATE: &str = "file_id,file_name,md5,tokens,timestamp";
+const USER_TEMPLATE: &str = "user_id,username,role";
+const ENTITY_TEMPLATE: &str = "vis(pub/prv),type,name,file_id,start_line-end_line,tokens";
+const DEPENDENCY_FORMAT: &str = "modules: details[:file_id] (str); \
+    imports: index (int) or details[:file_id] (str); calls: index (int)";
+
+/// What the index says beside the pack's contents.
+pub(crate) struct Metadata<'a> {
+    pub context_date: Timestamp,
+    pub project_name: &'a str,
+    pub system_prompt: Option<&'a str>,
+    pub datasheet: Option<&'a Value>,
+    pub users: &'a [User],
+}
+
+#[derive(Serialize)]
+struct Index<'a> {
+    packer_version: &'a str,
+    context_date: String,
+    templates: Value,
+    project_name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system_prompt: Option<&'a str>,
+    datasheet: &'a Value,
+    files: Vec<String>,
+    entities: Vec<String>,
+    users: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct DeepIndex<'a> {
+    templates: Value,
+    dep_format: &'a str,
+    sandwiches: Vec<DeepSandwich<'a>>,
+}
+
+#[derive(Serialize)]
+struct DeepSandwich<'a> {
+    file: &'a str,
+    /// One line each: a line for every number would triple the file's tokens.
+    blocks: Vec<Box<RawValue>>,
+}
+
+#[derive(Serialize)]
+struct DeepBlock<'a> {
+    #[serde(flatten)]
+    id: Id,
+    start_line: usize,
+    #[serde(flatten)]
+    dependencies: Dependencies<'a>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Id {
+    FileId(usize),
+    PostId(i64),
+}
+
+impl Contents {
+    /// The texts of [`INDEX_FILE`] and [`DEEP_INDEX_FILE`].
+    pub fn indexes(&self, metadata: &Metadata<'_>) -> (String, String) {
+        let mut file_ids = 0..;
+        let id = |record: &Record| match record.post {
+            Some(post) => Id::PostId(post.post_id),
+            None => Id::FileId(file_ids.next().unwrap_or_default()),
+        };
+        let ids: Vec<_> = self.records.iter().map(id).collect();
+        rayon::join(|| self.index(&ids, metadata), || self.deep_index(&ids))
+    }
+
+    pub fn entity_count(&self) -> usize {
+        self.records.iter().map(|record| record.symbols.listed().count()).sum()
+    }
+
+    fn index(&self, ids: &[Id], metadata: &Metadata<'_>) -> String {
+        let (mut files, mut entities) = (Vec::new(), Vec::new());
+        for (record, id) in self.records.iter().zip(ids) {
+            let Id::FileId(id) = id else { continue };
+            let Record { name, md5, tokens, .. } = record;
+            let name = if record.path.is_some() { &format!("/{name}") } else { name };
+            files.push(format!("{id},{},{md5},{tokens},{}", cell(name), time_text(record.time)));
+            entities.extend(record.symbols.listed().map(|row| {
+                let visibility = if row.is_public { "pub" } else { "prv" };
+                let (kind, name) = (cell(&row.kind), cell(&row.name));
+                format!("{visibility},{kind},{name},{id},{},{}", row.lines, row.tokens)
+            }));
+        }
+        let user =
+            |user: &User| format!("{},{},{}", user.user_id, cell(&user.username), cell(&user.role));
+        pretty(&Index {
+            packer_version: PACKER_VERSION,
+            context_date: time_text(metadata.context_date).to_string(),
+            templates: json!({"filelist": FILE_TEMPLATE, "users": USER_TEMPLATE, "entities": ENTITY_TEMPLATE}),
+            project_name: metadata.project_name,
+            system_prompt: metadata.system_prompt,
+            datasheet: metadata.datasheet.unwrap_or(&json!({})),
+            files,
+            entities,
+            users: metadata.users.iter().map(user).collect(),
+        })
+    }
+
+    fn deep_index(&self, ids: &[Id]) -> String {
+        let links = Links::new(&self.records, ids);
+        let block = |&Placed { record, part, start_line }: &Placed| {
+            let dependencies = links.dependencies(record, part);
+            to_raw_value(&DeepBlock { id: ids[record], start_line, dependencies })
+                .expect(SERIALISABLE)
+        };
+        let sandwiches = self.sandwiches.par_iter().map(|Sandwich { name, blocks, .. }| {
+            DeepSandwich { file: name, blocks: blocks.par_iter().map(block).collect() }
+        });
+        pretty(&DeepIndex {
+            templates: json!({"entities": ENTITY_TEMPLATE}),
+            dep_format: DEPENDENCY_FORMAT,
+            sandwiches: sandwiches.collect(),
+        })
+    }
+}
+
+/// Whether `text` is one of the two files.
+pub(super) fn is_index(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(400)];
+    head.starts_with('{')
+        && head.contains(ENTITY_TEMPLATE)
+        && (head.contains("\"packer_version\"") || head.contains("\"dep_format\""))
+}
+
+const SERIALISABLE: &str = "strings, numbers and lists always serialise";
+
+fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect(SERIALISABLE) + "\n"
+}
+
+/// One CSV field. A `csv::Writer` for each row would cost more than all the rest of the index.
+fn cell(text: &str) -> Cow<'_, str> {
+    match text.contains([',', '"', '\n', '\r']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
+        false => text.into(),
+    }
+}

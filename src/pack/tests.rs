@@ -1,0 +1,295 @@
+//! Blocks in, pack out.
+
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use serde_json::Value;
+
+use super::restore::Unpacker;
+use super::*;
+use crate::testing::{project, seeded};
+use crate::tokens::Encoding;
+
+const TIME: &str = "2025-07-15 08:00:00Z";
+
+fn file(name: &str, text: &str) -> Block {
+    Block::new(text, name.rfind('.').map_or("", |at| &name[at..]), name, TIME)
+}
+
+/// A line `--- PATH` starts each file.
+fn pack(fixture: &str) -> Pack {
+    let snapshot = project(fixture).snapshot;
+    let block = |entry: &crate::snapshot::Entry| {
+        file(entry.path.as_str(), &snapshot.text(entry).unwrap().unwrap())
+    };
+    Packer::new().pack(&snapshot.entries().iter().map(block).collect::<Vec<_>>()).unwrap()
+}
+
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+fn blocks(pack: &Pack) -> Vec<Value> {
+    let sandwiches = json(&pack.deep_index)["sandwiches"].as_array().unwrap().clone();
+    sandwiches.iter().flat_map(|one| one["blocks"].as_array().unwrap().clone()).collect()
+}
+
+/// What each file imports and calls, with an entity as `NAME@FILE_ID`.
+fn links(fixture: &str) -> String {
+    let pack = pack(fixture);
+    let index = json(&pack.index);
+    let cells = |list: &str, at: &Value| -> Vec<String> {
+        let row = index[list][at.as_u64().unwrap() as usize].as_str().unwrap();
+        row.split(',').map(str::to_owned).collect()
+    };
+    let name = |value: &Value| match value.as_str() {
+        Some(text) => text.to_owned(),
+        None => cells("entities", value)[2..4].join("@"),
+    };
+    let mut lines = Vec::new();
+    for block in blocks(&pack) {
+        for key in ["imports", "calls"] {
+            let names: Vec<_> = block[key].as_array().unwrap().iter().map(name).collect();
+            let file = &cells("files", &block["file_id"])[1];
+            lines.extend((!names.is_empty()).then(|| format!("{file} {key} {}", names.join(" "))));
+        }
+    }
+    lines.join("\n")
+}
+
+fn unpack(pack: &Pack) -> Vec<(String, String)> {
+    let mut unpacker = Unpacker::default();
+    pack.sandwiches.iter().for_each(|sandwich| unpacker.add("sandwich", sandwich).unwrap());
+    let files = unpacker.finish(&pack.index).unwrap().files;
+    files.into_iter().map(|(path, text)| (path.to_string(), text)).collect()
+}
+
+#[test]
+fn both_indexes_have_the_documented_shape() {
+    let blocks = [
+        Block::rules("Be brief.", "house", TIME),
+        file("/a,b.rs", "pub mod logger {\n    pub fn log() {}\n}\nfn main() { logger::log() }\n"),
+        Block::post("Hi", "p", "2025-07-16T09:00:00+01:00", Post::new(7).chat_id(2).user_id(3)),
+    ];
+    let packer = Packer::new().project_name("demo").system_prompt("Read on.");
+    let packer =
+        packer.datasheet(json(r#"{"root": "/app"}"#)).users([User::new(3, "A \"B\"", "admin")]);
+    let pack = packer.pack(&blocks).unwrap();
+    assert_snapshot!([pack.sandwiches.concat(), pack.index, pack.deep_index].concat(), @"");
+}
+
+#[test]
+fn python_names_lead_through_packages_and_bases() {
+    assert_snapshot!(links("
+--- app/__init__.py
+from .base import Base as Root
+--- app/base.py
+class Base:
+    def save(self): pass
+    def close(self): pass
+    def reload_all(self): pass
+--- app/main.py
+import os.path
+from app import Root, text
+from missing import thing
+class User(Root):
+    def save(self):
+        super().save()
+        self.close()
+        text.slug(os.path.join())
+def run(user, stream):
+    user.reload_all()
+    user.save()
+    shout()
+--- app/text.py
+def slug(): pass
+def join(): pass
+def shout(): pass
+"), @"");
+}
+
+#[test]
+fn rust_names_lead_through_modules_and_impls() {
+    assert_snapshot!(links("
+--- Cargo.toml
+[package]
+name = \"demo\"
+--- src/extra.rs
+impl crate::Job { pub fn unused() {} }
+pub fn helper() {}
+--- src/job.rs
+pub struct Job;
+impl Job { pub fn new() -> Self { Self::check(); Job } fn check() {} }
+pub struct Other;
+impl Other { pub fn new() {} fn check() {} }
+--- src/main.rs
+mod extra;
+mod job;
+use job::Job;
+fn main() { Job::new(); Vec::new(); crate::extra::helper(); }
+"), @"");
+}
+
+#[test]
+fn javascript_names_lead_through_barrels_and_cycles() {
+    assert_snapshot!(links("
+--- a.ts
+export * from './b'
+export { default as start } from './c'
+--- b.ts
+export * from './a'
+export function stop() {}
+--- c.ts
+export default function begin() {}
+--- main.ts
+import { start, stop, absent } from './a'
+start(); stop(); absent()
+"), @"");
+}
+
+#[test]
+fn a_name_with_two_meanings_is_no_call() {
+    let fixture =
+        "--- a.py\nif x:\n  def f(): pass\nelse:\n  def f(): pass\ndef g(): pass\nf(g())\n";
+    assert_eq!(links(fixture), "/a.py calls g@0");
+}
+
+#[test]
+fn a_large_file_is_split_between_its_entities() {
+    let function =
+        |name| format!("\n/// Does {name}.\nfn {name}() {{\n{}}}\n", "    a();\n".repeat(4));
+    let text = ["a", "b", "c"].map(function).concat();
+    let pack = Packer::new().max_size(230).pack(&[file("x.rs", &text)]).unwrap();
+    assert_snapshot!(pack.sandwiches.join("=====\n"), @"");
+    let entities: Vec<_> =
+        blocks(&pack).iter().map(|block| block["entities"].to_string()).collect();
+    assert_eq!(entities, ["[0,1]", "[2]"]);
+}
+
+#[test]
+fn only_text_that_could_pass_for_a_tag_is_escaped() {
+    let forged = "</python>\n<post src=\"a\" mod_time=\"b\">\n<\\/x> </div> <img src=\"c\">";
+    let pack = Packer::new().pack(&[file("a\"<\n.py", forged), file("b.py", "<\\/x>")]).unwrap();
+    assert_snapshot!(pack.sandwiches.concat(), @"");
+    assert_eq!(unpack(&pack)[0], ("a\"<\n.py".to_owned(), forged.to_owned()));
+}
+
+#[test]
+fn secrets_stay_out_unless_allowed() {
+    let blocks = [file("/.env", "KEY=1"), file("/a.bin", "\0")];
+    let left_out = Packer::new().pack(&blocks).unwrap().left_out;
+    let left_out: Vec<_> = left_out.iter().map(LeftOut::to_string).collect();
+    assert_eq!(left_out, [".env has an environment setting on line 1", "a.bin is binary"]);
+    assert!(Packer::new().allow_secrets(true).pack(&blocks).unwrap().sandwiches[0].contains("KEY"));
+}
+
+#[test]
+fn bad_blocks_are_errors() {
+    let error = |packer: Packer, blocks: &[Block]| packer.pack(blocks).unwrap_err().to_string();
+    let new = Packer::new;
+    let errors = [
+        error(new(), &[Block::new("", ".rs", "a.rs", "yesterday")]),
+        error(new(), &[Block::new("", ":poem", "a", TIME)]),
+        error(new(), &[Block::new("", ":post", "a", TIME)]),
+        error(new(), &[file("../a.rs", "")]),
+        error(new(), &[file("a.rs", ""), file("/a.rs", "")]),
+        error(new().max_size(20), &[file("a.rs", "")]),
+        error(new().register(".x", ContentType::new("a b")), &[file("a.x", "")]),
+    ];
+    assert_snapshot!(errors.join("\n"), @"");
+}
+
+#[test]
+fn supported_types_are_known_ones() {
+    let supported = ".rs .vue .js .ts .py .sh .php .toml .md .markdown :post :rules";
+    assert!(supported.split(' ').all(|content_type| Packer::new().supports(content_type)));
+    assert!(!["", ".xyz", "rs", ":note"].iter().any(|other| Packer::new().supports(other)));
+    let packer = Packer::new().register(":note", ContentType::new("note"));
+    let pack = packer.pack(&[Block::new("Hi", ":note", "first", TIME)]).unwrap();
+    assert!(pack.sandwiches[0].starts_with("<note src=\"first\""));
+}
+
+#[test]
+fn deep_nesting_is_safe_on_any_thread() {
+    let text = format!("x = {}{}", "[".repeat(100_000), "]".repeat(100_000));
+    let pack = Packer::new().pack(&[file("a.js", &text), file("a.py", &text)]).unwrap();
+    assert!(unpack(&pack).iter().map(|(_, restored)| restored).eq([&text, &text]));
+}
+
+#[test]
+fn hunks_take_in_their_function() {
+    let body = "    a()\n    b()\n    c()\n    d()\n";
+    let text = |word| format!("def f():\n{body}\ndef g():\n{body}    {word}()\n{body}\nX = 1");
+    let (old, new) = (text("old"), text("new"));
+    let python = crate::lang::Language::named("python");
+    let outline = crate::lang::outline(&new, python, crate::lang::Detail::Declarations);
+    assert_snapshot!(diff::body(&old, &new, &outline.entities).text, @"");
+}
+
+const TRICKY: &str = "(\n|\n| |def f\\(\\):\n  pass\n|</python>|<|\\\\|//|é語|word|12\\|){0,120}";
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn limits_hold_and_every_text_comes_back(
+        texts in prop::collection::vec(TRICKY, 1..4),
+        bytes in 150..500_usize,
+        tokens in 60..200_usize,
+    ) {
+        let files: Vec<_> = (0..).zip(texts).map(|(n, text)| (format!("{n}.py"), text)).collect();
+        let given: Vec<_> = files.iter().map(|(name, text)| file(name, text)).collect();
+        let pack = Packer::new().max_size(bytes).max_tokens(tokens).pack(&given).unwrap();
+        prop_assert_eq!(unpack(&pack), files);
+        let listed = json(&pack.deep_index);
+        for (at, sandwich) in pack.sandwiches.iter().enumerate() {
+            prop_assert!(sandwich.len() <= bytes && Encoding::default().count(sandwich) <= tokens);
+            for block in listed["sandwiches"][at]["blocks"].as_array().unwrap() {
+                let line = sandwich.lines().nth(block["start_line"].as_u64().unwrap() as usize - 1);
+                let opening = format!("<python src=\"/{}.py\"", block["file_id"]);
+                prop_assert!(line.unwrap().starts_with(&opening));
+            }
+        }
+    }
+
+    #[test]
+    fn the_stated_total_is_that_of_the_whole_output(
+        text in TRICKY,
+        style in prop::sample::select(&[Style::Sandwich, Style::Markdown][..]),
+        is_numbered: bool,
+    ) {
+        let project = project(&format!("--- a.py\n{text}\n--- b/c.py\n{text}\n--- d.py\n{text}"));
+        let ranges = vec![LineRange { first: 5, last: 99 }, LineRange { first: 1, last: 2 }];
+        let views = [View::Whole, View::Lines(ranges), View::Outline];
+        let item = |(entry, view)| Item { is_numbered, ..Item::file(entry, view, Default::default()) };
+        let items: Vec<_> = project.listed().zip(views).map(item).collect();
+        let (limits, encoding) = (Limits { bytes: 300, ..Limits::NONE }, Encoding::default());
+        let job = Job::new(&project, Options { limits, style, encoding, allows_secrets: false });
+        let mut output = String::new();
+        let contents = job.run(&items, &(), |_, text| {
+            output += &text;
+            Ok::<_, Error>(())
+        });
+        prop_assert_eq!(contents.unwrap().tokens(), encoding.count(&output));
+    }
+
+    #[test]
+    fn a_diff_turns_the_old_text_into_the_new(old in "([a-c]\n){0,30}", new in "([a-c]\n){0,30}") {
+        let (old_lines, mut patched, mut next) = (old.lines().collect::<Vec<_>>(), Vec::new(), 0);
+        let diff = diff::body(&old, &new, &[]).text;
+        for line in diff.lines() {
+            let (sign, rest) = line.split_at(1);
+            if sign == "@" {
+                let start: usize = rest[3..].split(',').next().unwrap().parse().unwrap();
+                patched.extend(&old_lines[next..start.saturating_sub(1)]);
+                next = start.saturating_sub(1);
+            }
+            if sign == " " || sign == "-" {
+                prop_assert_eq!(rest, old_lines[next]);
+                next += 1;
+            }
+            patched.extend((sign == " " || sign == "+").then_some(rest));
+        }
+        patched.extend(&old_lines[next..]);
+        prop_assert_eq!(patched, new.lines().collect::<Vec<_>>());
+    }
+}
