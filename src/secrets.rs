@@ -216,7 +216,7 @@ fn is_env_file(path: &RepoPath) -> bool {
     let name = path.name().to_ascii_lowercase();
     (name.ends_with(".env") || name.starts_with(".env.") || name.starts_with(".env-"))
         && !name.split(['.', '-', '_']).any(|word| TEMPLATES.contains(&word))
-        && Language::of_path(path).is_none()
+        && !Language::of_path(path).is_some_and(|language| language.is_code)
 }
 
 fn sets_a_value(line: &str) -> bool {

@@ -103,8 +103,9 @@ fn context(changed: &Range<usize>, entities: &[Entity], line_count: usize) -> Ra
     let start = function_at(first).map(|function| function.start.saturating_sub(1) as usize);
     let end = function_at(last).map(|function| function.end as usize);
     // A patch tool reads a hunk with no context on one side as touching that end of the file.
-    let start = start.filter(|&start| start < first).unwrap_or(first.saturating_sub(CONTEXT_LINES));
-    let end = end.filter(|&end| end > changed.end).unwrap_or(changed.end + CONTEXT_LINES);
+    let start =
+        start.map_or(first.saturating_sub(CONTEXT_LINES), |at| at.min(first.saturating_sub(1)));
+    let end = end.map_or(changed.end + CONTEXT_LINES, |at| at.max(changed.end + 1));
     start..end.min(line_count)
 }
 

@@ -68,7 +68,14 @@ fn token() -> String {
 #[test]
 fn a_pack_from_a_subfolder_is_of_the_repository_and_ignored_by_git() {
     let repo = Sandbox::repository(APP);
-    assert_snapshot!(pack(&repo.at("src"), &[]), @"");
+    assert_snapshot!(pack(&repo.at("src"), &[]), @r"
+    Packed 3 files into 1 sandwich in ../sandwiches/: 155 tokens, 4 entities.
+    Heaviest files, in tokens:
+      89  57%  src/app.py
+      36  23%  src/jobs.py
+      30  19%  README.md
+    [exit 0]
+    ");
     assert_eq!(repo.git(["status", "--porcelain"]), "");
     assert_eq!(packed(&repo.at("src"), &["."]), ["src/app.py", "src/jobs.py"]);
 }
@@ -132,7 +139,19 @@ fn paths_globs_and_stdin_choose_the_files() {
 #[test]
 fn a_file_is_narrowed_to_entities_and_lines() {
     let repo = Sandbox::repository(APP);
-    assert_snapshot!(printed(&repo, &["src/app.py::App::run", "src/app.py:1-2", "--line-numbers"]), @"");
+    assert_snapshot!(printed(&repo, &["src/app.py::App::run", "src/app.py:1-2", "--line-numbers"]), @r#"
+    <python src="/src/app.py" mod_time="1970-01-01 00:00:00Z" lines="1-2,8-12" numbered="true">
+    1|"""Runs jobs. Slowly."""
+    2|from .jobs import job
+    ⋮
+    8|    # Called once.
+    9|    @job
+    10|    def run(self, times: int):
+    11|        """Runs it. Twice, if need be."""
+    12|        return times
+
+    </python>
+    "#);
     assert_eq!(printed(&repo, &["src/app.py::stop"]), printed(&repo, &["src/app.py:14-99"]));
     pack(&repo, &["src/app.py::App.ran"]).exits(2).says("did you mean `App::run`?");
     pack(&repo, &["src/app.py:40-50"]).exits(2).says("the file has 15");
@@ -144,7 +163,30 @@ fn a_file_is_narrowed_to_entities_and_lines() {
 #[test]
 fn an_outline_in_markdown() {
     let repo = Sandbox::repository(APP);
-    assert_snapshot!(printed(&repo, &["src", "--outline", "--style", "markdown"]), @"");
+    assert_snapshot!(printed(&repo, &["src", "--outline", "--style", "markdown"]), @r"
+    ## `Packed files`
+
+    ```
+    src/
+      app.py
+      jobs.py
+    ```
+
+    ## `src/app.py`, view: outline
+
+    ```
+    Runs jobs.
+    5-15 class App — The application.
+      10-12 def run(self, times: int) — Runs it.
+      14-15 def stop(self)
+    ```
+
+    ## `src/jobs.py`, view: outline
+
+    ```
+    1-2 def job(function)
+    ```
+    ");
     repo.write("README.md", "```sh\nrun\n```");
     assert!(printed(&repo, &["README.md", "--style", "markdown"]).ends_with("```\n````\n\n"));
 }
@@ -156,7 +198,25 @@ fn secrets_are_named_by_place_and_left_out() {
          --- deploy.sh\n\nlogin {}\n",
         token()
     ));
-    assert_snapshot!(pack(&repo, &["--stdout"]), @"");
+    assert_snapshot!(pack(&repo, &["--stdout"]), @r#"
+    <document src="/.env.example" mod_time="1970-01-01 00:00:00Z">
+    KEY=
+
+    </document>
+    <java src="/SecretManager.java" mod_time="1970-01-01 00:00:00Z">
+    class A {}
+
+    </java>
+    [stderr]
+    warning: left out: .env has an environment setting on line 1
+    warning: left out: deploy.sh has a GitHub token on line 2
+    hint: --allow-secrets packs them; a `lexi:allow-secret` comment clears the token on its line
+    Packed 2 files: 60 tokens, 1 entity.
+    Heaviest files, in tokens:
+      30  50%  .env.example
+      30  50%  SecretManager.java
+    [exit 0]
+    "#);
     assert!(printed(&repo, &["--allow-secrets"]).contains(&token()));
     assert_eq!(pack(&repo, &["--json"]).json()["leftOut"][1]["secrets"][0]["line"], 2);
 
@@ -201,7 +261,13 @@ fn a_pack_over_its_budget_writes_nothing() {
 fn a_revision_has_its_own_files_and_time() {
     let repo = Sandbox::repository("--- a.txt\nold\n");
     repo.write_all("--- a.txt\nnew\n--- b.txt\nnew\n");
-    assert_snapshot!(repo.lexi(["pack", "--rev", "HEAD", "--stdout", "-q"]), @"");
+    assert_snapshot!(repo.lexi(["pack", "--rev", "HEAD", "--stdout", "-q"]), @r#"
+    <document src="/a.txt" mod_time="2023-11-14 22:13:20Z">
+    old
+
+    </document>
+    [exit 0]
+    "#);
 }
 
 #[test]
@@ -221,7 +287,35 @@ fn a_branch_is_packed_for_review() {
     repo.git(["config", "diff.external", "false"]);
 
     assert_eq!(packed(&repo, &["--since", "main"]), ["new.txt", "src/main.py", "src/tasks.py"]);
-    assert_snapshot!(printed(&repo, &["--since", "main", "--diff"]), @"");
+    assert_snapshot!(printed(&repo, &["--since", "main", "--diff"]), @r#"
+    <review src="main..." mod_time="1970-01-01 00:00:00Z">
+    commit 79a4e30 by Test, 2023-11-14 22:13:20Z
+        Rename modules
+
+        They were misnamed.
+
+    deleted /README.md
+    added /new.txt
+    renamed /src/app.py to /src/main.py, with edits
+    renamed /src/jobs.py to /src/tasks.py
+
+    </review>
+    <document src="/new.txt" mod_time="1970-01-01 00:00:00Z" view="diff">
+    @@ -0,0 +1,1 @@
+    +untracked
+    \ No newline at end of file
+
+    </document>
+    <python src="/src/main.py" mod_time="1970-01-01 00:00:00Z" view="diff">
+    @@ -10,4 +10,4 @@ App::run
+         def run(self, times: int):
+             """Runs it. Twice, if need be."""
+    -        return times
+    +        return 0
+     
+
+    </python>
+    "#);
     pack(&repo, &["--since", "topic", "--rev", "topic", "--diff"]).exits(2).says("nothing to pack");
 }
 
@@ -242,7 +336,22 @@ No globals.
 "#,
     );
     let args = ["a.txt", "--rules", "rules.md", "--posts", "chat.jsonl", "--users", "users.json"];
-    assert_snapshot!(printed(&folder, &args), @"");
+    assert_snapshot!(printed(&folder, &args), @r#"
+    <rules src="system_prompt" mod_time="1970-01-01 00:00:00Z">
+    Be kind.
+    </rules>
+    <rules src="rules.md" mod_time="1970-01-01 00:00:00Z">
+    No globals.
+
+    </rules>
+    <document src="/a.txt" mod_time="1970-01-01 00:00:00Z">
+    A
+
+    </document>
+    <post src="chat_1_post_4" mod_time="1970-01-01 00:01:00Z" post_id="4" chat_id="1" user_id="2" relevance="0">
+    Hello
+    </post>
+    "#);
     pack(&folder, &args).ok();
     let index: serde_json::Value = folder.read("sandwiches/sandwiches_index.json").parse().unwrap();
     let stated = [&index["project_name"], &index["datasheet"]["root"], &index["users"][0]];
@@ -260,7 +369,10 @@ fn unpack_overwrites_only_when_told_to() {
     fs::remove_file(repo.path("README.md")).unwrap();
     repo.lexi(["unpack", "sandwiches", "--out", "."]).exits(2).says("--force");
     assert!(!repo.exists("README.md"));
-    assert_snapshot!(repo.lexi(["unpack", "sandwiches", "--out", ".", "--force"]), @"");
+    assert_snapshot!(repo.lexi(["unpack", "sandwiches", "--out", ".", "--force"]), @r"
+    Restored 2 files into ./, and left 1 file unchanged. Every md5 matches.
+    [exit 0]
+    ");
     assert_eq!(repo.git(["status", "--porcelain"]), "");
 }
 
