@@ -37,8 +37,8 @@ download() {
 
 source_digest() {
   cd "$GITHUB_ACTION_PATH"
-  find Cargo.toml Cargo.lock build.rs src hooks -type f ! -name .aindex | LC_ALL=C sort |
-    git hash-object --no-filters --stdin-paths | sha256 | cut -c 1-32
+  find Cargo.toml Cargo.lock build.rs src hooks -type f ! -name .aindex -print0 |
+    LC_ALL=C sort -z | xargs -0 git hash-object --no-filters | sha256 | cut -c 1-32
 }
 
 version=$(package_field version)

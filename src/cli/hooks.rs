@@ -133,7 +133,7 @@ fn run_hook(hook: Hook, arguments: &[OsString], ui: &Ui) -> miette::Result<Outco
     let report = hooks::run(&super::workspace()?, &call)?;
     drop(progress);
     if report.reinstated {
-        ui.note("lexi: a hook manager rewrote its hooks; lexi runs after them again");
+        ui.note("lexi: a hook manager had replaced lexi's hooks, so they were installed again");
     }
     super::sync::report_applied(&report.applied, ui);
     match report.finding {

@@ -157,8 +157,12 @@ fn advise_on_outputs(report: &Report, setup: &Setup, ui: &Ui) {
             printable(&trees.join(", "))
         ));
     }
-    for Packaging { manifest, package, remedy } in &report.packaging {
-        ui.hint(format_args!("to keep indexes out of the {package} of {manifest}, {remedy}"));
+    for Packaging { manifests, package, remedy } in &report.packaging {
+        let named = match manifests.as_slice() {
+            [first, others @ ..] if !others.is_empty() => format!("{first} (and {} more)", others.len()),
+            only => only.iter().map(RepoPath::to_string).collect(),
+        };
+        ui.hint(format_args!("to keep indexes out of the {package} of {named}, {remedy}"));
     }
 }
 

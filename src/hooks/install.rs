@@ -112,7 +112,9 @@ pub(crate) fn uninstall(workspace: &Workspace) -> miette::Result<bool> {
 pub(super) fn reinstate(workspace: &Workspace, workflow: Workflow) -> miette::Result<bool> {
     let repository = workspace.repository(FEATURE)?;
     let own = Folder::own(repository);
-    let is_lost = |hook: &Hook| !own.calls_lexi(*hook) && own.is_generated(*hook);
+    // A manager's uninstall deletes its hook with lexi's block in it.
+    let is_deleted = |hook| !own.file(hook).exists() && own.calls_lexi(Hook::PostIndexChange);
+    let is_lost = |&hook: &Hook| !own.calls_lexi(hook) && (own.is_generated(hook) || is_deleted(hook));
     // Without the setting, it was not `install` that made git call lexi.
     let is_needed = Hook::needed_by(workflow).iter().any(is_lost)
         && repository.setting(PATH_SETTING).is_some()

@@ -47,8 +47,8 @@ pub(crate) struct Tally {
 /// How to keep outputs out of one kind of published package.
 #[derive(Debug, Serialize)]
 pub(crate) struct Packaging {
-    /// The manifest of this kind that is nearest the root.
-    pub manifest: RepoPath,
+    /// Nearest the root first, and never empty.
+    pub manifests: Vec<RepoPath>,
     pub package: &'static str,
     pub remedy: &'static str,
 }
@@ -72,7 +72,7 @@ pub(crate) fn collapsible(outputs: &[RepoPath]) -> Vec<Tally> {
         .collect()
 }
 
-/// One entry for each kind of package that would be published with indexes in it.
+/// The packages that would be published with indexes in them, by remedy.
 pub(crate) fn packaging(project: &Project) -> Result<Vec<Packaging>, ReadError> {
     if project.config.layout() == Layout::Mirror {
         return Ok(Vec::new());
@@ -84,17 +84,17 @@ pub(crate) fn packaging(project: &Project) -> Result<Vec<Packaging>, ReadError> 
     manifests.sort_by_key(|entry| entry.path.components().count());
     let mut found: Vec<Packaging> = Vec::new();
     for entry in manifests {
-        if found.iter().any(|known| known.manifest.name() == entry.path.name()) {
-            continue;
-        }
         let text = project.snapshot.text(entry)?.filter(|text| !text.contains(".aindex"));
         let advice = text.and_then(|text| match entry.path.name() {
             "package.json" => Some(("npm tarball", npm_remedy(&text)?)),
             "Cargo.toml" => Some(("crate", cargo_remedy(&text)?)),
             _ => Some(("wheel", python_remedy(&text)?)),
         });
-        let manifest = entry.path.clone();
-        found.extend(advice.map(|(package, remedy)| Packaging { manifest, package, remedy }));
+        let Some((package, remedy)) = advice else { continue };
+        match found.iter_mut().find(|known| known.remedy == remedy) {
+            Some(known) => known.manifests.push(entry.path.clone()),
+            None => found.push(Packaging { manifests: vec![entry.path.clone()], package, remedy }),
+        }
     }
     Ok(found)
 }
@@ -184,7 +184,7 @@ mod tests {
              --- pyproject.toml\n[build-system]\nbuild-backend = 'hatchling.build'\n",
         );
         let advice = packaging(&project).unwrap();
-        let manifests: Vec<&str> = advice.iter().map(|one| one.manifest.as_str()).collect();
+        let manifests: Vec<&str> = advice.iter().flat_map(|one| &one.manifests).map(RepoPath::as_str).collect();
         assert_eq!(manifests, ["pyproject.toml", "ui/package.json"]);
     }
 }

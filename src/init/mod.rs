@@ -40,7 +40,7 @@ pub(crate) struct Setup {
     pub is_first: bool,
     /// Whether lexi chose the mirror, because Xcode copies stray files into what it builds.
     pub mirrors_for_xcode: bool,
-    /// Whether a GitHub workflow was asked for, and a different one is in its place.
+    /// Whether a GitHub workflow was asked for, and one that someone edited is in its place.
     pub spares_workflow: bool,
 }
 
@@ -129,11 +129,11 @@ impl Setup {
 
     fn add_github_workflow(&mut self, workspace: &Workspace) -> miette::Result<()> {
         let branch = self.config.branch.clone().or_else(|| default_branch(workspace));
-        let text =
-            extras::github_workflow(self.config.workflow, branch.as_deref().unwrap_or("main"));
+        let text = |workflow| extras::github_workflow(workflow, branch.as_deref().unwrap_or("main"));
+        let is_as_written = |old: &String| [Workflow::Commit, Workflow::Main].map(text).contains(old);
         match read(workspace, WORKFLOW_FILE)? {
-            Some(theirs) => self.spares_workflow = theirs != text,
-            None => self.edit(WORKFLOW_FILE, None, text),
+            Some(theirs) if !is_as_written(&theirs) => self.spares_workflow = true,
+            old => self.edit(WORKFLOW_FILE, old, text(self.config.workflow)),
         }
         Ok(())
     }

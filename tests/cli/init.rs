@@ -26,7 +26,7 @@ fn init_sets_everything_up_and_a_second_run_changes_nothing() {
     Next, review and commit these files. Each other clone needs `lexi hooks install` once.
     [exit 0]
     "#);
-    assert!(repo.read(".lexi/config.yaml").contains("name: \"@shop/web\"\n"));
+    assert!(repo.read(".lexi/config.yaml").contains("name: web\n"));
     repo.git(["commit", "-qam", "Add indexes"]);
     repo.lexi(["check", "--rev", "HEAD", "--full"]).ok();
     let attributes = repo.git(["check-attr", "merge", "linguist-generated", "--", "src/.aindex"]);
@@ -99,6 +99,7 @@ fn workflows_can_be_changed_in_any_order() {
 fn the_main_workflow_pins_its_branch_and_syncs_there() {
     let repo = Sandbox::repository(FIXTURE);
     repo.git(["branch", "-m", "release/#1"]);
+    repo.lexi(["init", "--github-workflow"]).ok();
     repo.lexi(["init", "--workflow", "main", "--github-workflow"]).ok();
     assert!(repo.read(".lexi/config.yaml").contains("branch: \"release/#1\"\n"));
     let workflow: serde_json::Value =

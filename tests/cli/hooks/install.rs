@@ -120,6 +120,10 @@ fn lexi_comes_back_after_a_manager_overwrites_its_hook() {
         assert_formatter_runs_first(&repo);
     }
     assert!(!repo.exists(".git/hooks/pre-commit.old"));
+
+    std::fs::remove_file(repo.path(".git/hooks/pre-commit")).unwrap();
+    commit_function(&repo, "src/pay.py", "after_its_uninstall");
+    assert_settled(&repo, "commit");
 }
 
 #[test]
