@@ -116,6 +116,9 @@ fn install(workspace: &Workspace, json: bool, ui: &Ui) -> miette::Result<()> {
     if !installed.to_commit.is_empty() {
         ui.hint(format_args!("commit {} to share the hooks with your team", installed.directory));
     }
+    if workflow == Workflow::Local && installed.changed {
+        ui.hint("run `lexi sync` to have the indexes now, and not at the next commit or checkout");
+    }
     if config.is_none() {
         ui.warn(format_args!("the hooks do nothing without {CONFIG_FILE}; run `lexi init`"));
     }

@@ -159,7 +159,9 @@ fn advise_on_outputs(report: &Report, setup: &Setup, ui: &Ui) {
     }
     for Packaging { manifests, package, remedy } in &report.packaging {
         let named = match manifests.as_slice() {
-            [first, others @ ..] if !others.is_empty() => format!("{first} (and {} more)", others.len()),
+            [first, others @ ..] if !others.is_empty() => {
+                format!("{first} (and {} more)", others.len())
+            }
             only => only.iter().map(RepoPath::to_string).collect(),
         };
         ui.hint(format_args!("to keep indexes out of the {package} of {named}, {remedy}"));

@@ -8,6 +8,7 @@ use crate::aindex::{self, Index};
 use crate::config::{Digits, Scope};
 use crate::disk::{self, DiskError};
 use crate::git::Repository;
+use crate::graph::maps;
 use crate::path::RepoPath;
 
 /// `eol=lf` keeps `core.autocrlf` from warning about every output.
@@ -45,8 +46,11 @@ pub(crate) fn merge(versions: &Versions, path: &RepoPath, digits: Digits) -> mie
         Ok(crate::text::decode(&bytes).unwrap_or_default().into_owned())
     };
     let (base, ours, theirs) = (read(versions.base)?, read(versions.ours)?, read(versions.theirs)?);
-    let merged =
-        if Scope::is_index(path) { merge_indexes(&base, &ours, &theirs, digits) } else { None };
+    let merged = if Scope::is_index(path) {
+        merge_indexes(&base, &ours, &theirs, digits)
+    } else {
+        maps::merge(path.as_str(), &base, &ours, &theirs)
+    };
     if let Some(merged) = merged {
         disk::write_file(versions.ours, merged.as_bytes())?;
     }

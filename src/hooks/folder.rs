@@ -30,8 +30,7 @@ impl Location {
         let Some(setting) = repository.hooks_path() else {
             return Self { folder: own, bypass: None };
         };
-        let path = root.join(&setting.path);
-        let path = dunce::canonicalize(&path).unwrap_or(path);
+        let path = resolved(root.join(&setting.path));
         let is_inside = path.starts_with(root) || path.starts_with(repository.shared_directory());
         let is_switched_off = path.exists() && !path.is_dir();
         let folder = match path.parent() {
@@ -52,7 +51,10 @@ impl Location {
 impl Folder {
     /// The one that git uses without `core.hooksPath`.
     pub fn own(repository: &Repository) -> Self {
-        Self { path: repository.shared_directory().join("hooks"), launcher: Launcher::Git }
+        Self {
+            path: resolved(repository.shared_directory().join("hooks")),
+            launcher: Launcher::Git,
+        }
     }
 
     /// Whether `hook` would run lexi, through a block or a line that someone wrote.
@@ -106,7 +108,7 @@ impl Folder {
 
     /// Where [`Self::add`] keeps a hook that is disabled, a symlink, or not a shell script.
     pub fn aside(&self) -> PathBuf {
-        self.real_path().with_file_name(ASIDE)
+        self.path.with_file_name(ASIDE)
     }
 
     pub fn has_moved(&self, hook: Hook) -> bool {
@@ -191,13 +193,13 @@ impl Folder {
     }
 
     fn link_target(&self, name: &std::ffi::OsStr) -> PathBuf {
-        Path::new("..").join(self.real_path().file_name().unwrap_or_default()).join(name)
+        Path::new("..").join(self.path.file_name().unwrap_or_default()).join(name)
     }
+}
 
-    /// `.git/hooks` is often a symlink to a tracked folder.
-    fn real_path(&self) -> PathBuf {
-        dunce::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
-    }
+/// Even `.git/hooks` may be a symlink to a tracked folder.
+fn resolved(folder: PathBuf) -> PathBuf {
+    dunce::canonicalize(&folder).unwrap_or(folder)
 }
 
 /// A linked worktree has no `_` until husky is run there, so the usual name counts too.

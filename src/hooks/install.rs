@@ -114,7 +114,8 @@ pub(super) fn reinstate(workspace: &Workspace, workflow: Workflow) -> miette::Re
     let own = Folder::own(repository);
     // A manager's uninstall deletes its hook with lexi's block in it.
     let is_deleted = |hook| !own.file(hook).exists() && own.calls_lexi(Hook::PostIndexChange);
-    let is_lost = |&hook: &Hook| !own.calls_lexi(hook) && (own.is_generated(hook) || is_deleted(hook));
+    let is_lost =
+        |&hook: &Hook| !own.calls_lexi(hook) && (own.is_generated(hook) || is_deleted(hook));
     // Without the setting, it was not `install` that made git call lexi.
     let is_needed = Hook::needed_by(workflow).iter().any(is_lost)
         && repository.setting(PATH_SETTING).is_some()
@@ -133,10 +134,20 @@ fn exclude_mirror(repository: &Repository, is_wanted: bool) -> miette::Result<bo
 }
 
 fn record_program(repository: &Repository, is_wanted: bool) -> miette::Result<()> {
-    let program = std::env::current_exe().ok().filter(|_| is_wanted);
-    match program.as_deref().map(dunce::simplified).and_then(Path::to_str) {
+    let program = is_wanted.then(this_program).flatten();
+    match program.as_deref().and_then(Path::to_str) {
         Some(program) => repository.set_setting(PATH_SETTING, program)?,
         None => repository.remove_settings("lexi"),
     };
     Ok(())
+}
+
+/// By its name on the `PATH` where it has one: package managers link that name to a folder that
+/// the next upgrade deletes.
+fn this_program() -> Option<PathBuf> {
+    let program = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let mut names = std::env::split_paths(&folders).map(|folder| folder.join("lexi"));
+    let is_this = |name: &PathBuf| dunce::canonicalize(name).is_ok_and(|real| real == program);
+    Some(names.find(|name| name.is_absolute() && is_this(name)).unwrap_or(program))
 }

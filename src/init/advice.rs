@@ -184,7 +184,8 @@ mod tests {
              --- pyproject.toml\n[build-system]\nbuild-backend = 'hatchling.build'\n",
         );
         let advice = packaging(&project).unwrap();
-        let manifests: Vec<&str> = advice.iter().flat_map(|one| &one.manifests).map(RepoPath::as_str).collect();
+        let manifests: Vec<&str> =
+            advice.iter().flat_map(|one| &one.manifests).map(RepoPath::as_str).collect();
         assert_eq!(manifests, ["pyproject.toml", "ui/package.json"]);
     }
 }

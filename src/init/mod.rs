@@ -129,8 +129,10 @@ impl Setup {
 
     fn add_github_workflow(&mut self, workspace: &Workspace) -> miette::Result<()> {
         let branch = self.config.branch.clone().or_else(|| default_branch(workspace));
-        let text = |workflow| extras::github_workflow(workflow, branch.as_deref().unwrap_or("main"));
-        let is_as_written = |old: &String| [Workflow::Commit, Workflow::Main].map(text).contains(old);
+        let text =
+            |workflow| extras::github_workflow(workflow, branch.as_deref().unwrap_or("main"));
+        let is_as_written =
+            |old: &String| [Workflow::Commit, Workflow::Main].map(text).contains(old);
         match read(workspace, WORKFLOW_FILE)? {
             Some(theirs) if !is_as_written(&theirs) => self.spares_workflow = true,
             old => self.edit(WORKFLOW_FILE, old, text(self.config.workflow)),

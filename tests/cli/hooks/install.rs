@@ -94,6 +94,18 @@ fn a_tracked_hooks_path_is_honoured() {
 }
 
 #[test]
+fn a_hooks_folder_that_links_into_the_repository_is_indexed_with_it() {
+    let repo = Sandbox::repository(FIXTURE);
+    write_script(&repo, "tools/pre-commit", &format!("#!/bin/sh\n{FORMATTER}"));
+    repo.commit_all("Hooks");
+    std::fs::remove_dir_all(repo.path(".git/hooks")).unwrap();
+    symlink("../tools", repo.path(".git/hooks")).unwrap();
+    repo.lexi(["init"]).ok();
+    assert!(repo.read("tools/.aindex").contains("post-merge"));
+    assert_formatter_runs_first(&repo);
+}
+
+#[test]
 fn under_husky_the_tracked_scripts_call_lexi() {
     let repo = Sandbox::repository(FIXTURE);
     repo.write(".husky/pre-commit", FORMATTER);

@@ -55,6 +55,33 @@ fn outputs_never_conflict() {
 }
 
 #[test]
+fn maps_merge_by_structure() {
+    let repo = Sandbox::repository(
+        "--- package.json\n{\"dependencies\": {\"react\": \"19\"}}\n\
+         --- .lexi/config.yaml\ngraph: {formats: [toon, json]}\n\
+         --- src/Button.jsx\nexport const Button = () => <button />;\n",
+    );
+    let repo = initialize(repo, "commit");
+    git(&repo, "branch topic");
+    for (branch, name) in [("topic", "Card"), ("main", "Cart")] {
+        git(&repo, &format!("switch -q {branch}"));
+        let import = "import { Button } from './Button';";
+        repo.write(
+            format!("src/{name}.jsx"),
+            format!("{import}\nexport const {name} = () => <Button />;"),
+        );
+        repo.commit_all(name);
+    }
+    git(&repo, "merge -q topic");
+    assert!(
+        git(&repo, "show HEAD:src/.ai/relationships/component-usage.toon")
+            .stdout
+            .contains("Card Cart")
+    );
+    assert!(!changes(&repo).contains(".ai/"), "{}", changes(&repo));
+}
+
+#[test]
 fn edits_to_one_file_on_both_sides_merge_to_a_fresh_commit() {
     let repo = initialized("commit");
     let lines: Vec<String> = (0..20).map(|number| format!("    step({number})\n")).collect();
