@@ -31,6 +31,8 @@ mod view;
 
 pub mod aindex;
 
+mod indexing;
+
 mod graph;
 
 pub mod pack;

@@ -38,7 +38,7 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let paths = snapshot.entries().iter().map(|entry| &entry.path);
     let outputs: Vec<_> = paths.filter(|path| Scope::is_output(path)).collect();
     if lock.is_some() {
-        super::sync::report_applied(&sync::clean(&workspace, &snapshot, &outputs)?, ui);
+        sync::clean(&workspace, &snapshot, &outputs)?.iter().for_each(|kept| ui.alert(kept));
     }
     if args.json {
         ui.json(&Report { deleted: &outputs, dry_run: args.dry_run })?;

@@ -9,11 +9,13 @@ use serde::Serialize;
 use super::ui::{BOLD, GREEN, YELLOW, counted, grouped};
 use super::{Outcome, Ui};
 use crate::config::{Layout, Scope, Workflow};
+use crate::hooks;
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::snapshot::{CommitId, Entry, ReadError};
 use crate::sync::{Plan, Request, State};
 use crate::tokens::Encoding;
+use crate::workspace::Workspace;
 
 const HEAVIEST_DIRECTORIES: usize = 5;
 
@@ -40,6 +42,7 @@ struct Report {
     sources: Total,
     indexes: Total,
     heaviest_directories: Vec<Weight>,
+    hooks: hooks::Status,
 }
 
 #[derive(Default, Serialize)]
@@ -60,13 +63,13 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let workspace = super::workspace()?;
     let (project, plan) = super::sync::plan(&workspace, &Request::default(), ui)?;
     plan.remember_if_fresh(&workspace);
-    let report = Report::new(&project, &plan, State::load(&workspace))?;
+    let report = Report::new(&workspace, &project, &plan)?;
     if args.json { ui.json(&report) } else { ui.show(report.text()) }?;
     Ok(Outcome::Done)
 }
 
 impl Report {
-    fn new(project: &Project, plan: &Plan, state: Option<State>) -> Result<Self, ReadError> {
+    fn new(workspace: &Workspace, project: &Project, plan: &Plan) -> miette::Result<Self> {
         let mut directories: BTreeMap<RepoPath, Total> = BTreeMap::new();
         let (mut sources, mut indexes) = (Total::default(), Total::default());
         for (entry, tokens) in weigh(project, project.listed())? {
@@ -84,7 +87,7 @@ impl Report {
         Ok(Self {
             fresh: plan.is_fresh(),
             stale_outputs: plan.changes.len(),
-            indexed_commit: state.and_then(|state| state.commit),
+            indexed_commit: State::load(workspace).and_then(|state| state.commit),
             head: project.snapshot.status.commit.clone(),
             workflow: project.config.workflow,
             layout: project.config.layout(),
@@ -92,6 +95,7 @@ impl Report {
             sources,
             indexes,
             heaviest_directories: heaviest,
+            hooks: hooks::status(workspace)?,
         })
     }
 
@@ -126,6 +130,7 @@ impl Report {
             },
         );
         row("Workflow", format!("{}, with the {} layout", self.workflow, self.layout));
+        row("Hooks", self.hooks.to_string());
         row("Sources", format!("{} ({})", self.sources, self.encoding.name()));
         row("Indexes", self.indexes.to_string());
         let tokens = |directory: &Weight| grouped(directory.total.tokens).to_string();

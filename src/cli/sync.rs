@@ -130,12 +130,7 @@ pub fn plan(workspace: &Workspace, request: &Request, ui: &Ui) -> miette::Result
 }
 
 pub fn report_applied(applied: &Applied, ui: &Ui) {
-    for (path, copy) in &applied.kept {
-        ui.alert(format_args!(
-            "{path} had content that git does not hold; a copy is at {}",
-            copy.display()
-        ));
-    }
+    applied.kept.iter().for_each(|kept| ui.alert(kept));
     if applied.is_ignored {
         ui.warn(
             "git ignores the indexes, so `git add` passes them by; run `lexi sync --staged` to stage \

@@ -3,7 +3,9 @@
 mod apply;
 mod baseline;
 mod causes;
+mod clean;
 mod indexes;
+mod keeper;
 mod state;
 
 use std::collections::BTreeMap;
@@ -13,16 +15,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub(crate) use self::apply::{Applied, clean};
+pub(crate) use self::apply::Applied;
 use self::baseline::Baseline;
 pub(crate) use self::causes::{Cause, CauseKind};
+pub(crate) use self::clean::clean;
+pub(crate) use self::keeper::{Keeper, Kept};
 pub(crate) use self::state::State;
 use crate::config::{CONFIG_FILE, MapFormat, OUTPUT_REVISION, Scope, Workflow};
 use crate::graph::maps;
 use crate::lang::Flaw;
 use crate::path::RepoPath;
 use crate::project::{Progress, Project};
-use crate::snapshot::{BlobId, Entry};
+use crate::snapshot::{BlobId, Entry, ReadError};
 use crate::workspace::{Source, Workspace};
 
 #[derive(Clone, Debug, Default)]
@@ -172,7 +176,7 @@ impl OutputChange {
 }
 
 impl Artifact {
-    fn new(project: &Project, path: RepoPath, text: String) -> miette::Result<Self> {
+    fn new(project: &Project, path: RepoPath, text: String) -> Result<Self, ReadError> {
         let id = project.snapshot.id_of(text.as_bytes());
         let is_merged = !project.snapshot.status.unmerged.contains(&path);
         let mut old = None;
@@ -189,7 +193,7 @@ impl Artifact {
 }
 
 /// An output's text, whatever line ends git gave it; empty if it is no readable file.
-fn output_text(project: &Project, entry: &Entry) -> miette::Result<String> {
+fn output_text(project: &Project, entry: &Entry) -> Result<String, ReadError> {
     Ok(project.snapshot.text(entry)?.unwrap_or_default())
 }
 

@@ -180,6 +180,18 @@ fn the_layout_can_change_either_way() {
 }
 
 #[test]
+fn an_output_that_was_never_committed_leaves_no_trace_in_git() {
+    let repo = Sandbox::repository(PROJECT);
+    repo.lexi(["sync"]).ok();
+    repo.git(["add", "-N", "."]);
+    repo.write(".lexi/config.yaml", "collapse: [src/]\n");
+    repo.lexi(["sync"]).ok();
+    assert_eq!(repo.git(["diff", "--name-only"]), ".aindex\ndocs/.aindex\n");
+    repo.lexi(["clean"]).ok();
+    assert_eq!(repo.git(["status", "--porcelain"]), "?? .lexi/\n");
+}
+
+#[test]
 fn rounded_counts_survive_a_small_edit() {
     let repo = Sandbox::repository("--- .lexi/config.yaml\ntokens: {digits: 1}\n");
     repo.write("a.txt", " word".repeat(412));

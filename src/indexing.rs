@@ -1,0 +1,124 @@
+//! A directory's index, from its files and its subdirectories' summaries.
+//!
+//! Which directories need a new one is left to `sync`.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::aindex::{DirEntry, FileEntry, Index};
+use crate::config::Treatment;
+use crate::path::RepoPath;
+use crate::project::{Progress, Project};
+use crate::snapshot::{Child, Entry, ReadError};
+use crate::summary::{self, Directory, File, Subdirectory};
+
+/// What a directory's index has rows for.
+#[derive(Default)]
+pub(crate) struct Listing<'a> {
+    path: RepoPath,
+    pub files: Vec<&'a Entry>,
+    /// The subdirectories that have indexes of their own, unless they have nothing to list.
+    pub subdirectories: Vec<RepoPath>,
+    collapsed: Vec<RepoPath>,
+}
+
+/// The index of `directory`, even a collapsed one, and of each directory below it.
+pub(crate) fn indexes_below(
+    project: &Project,
+    directory: &RepoPath,
+    progress: &dyn Progress,
+) -> Result<BTreeMap<RepoPath, Index>, ReadError> {
+    let listing = Listing::of(project, directory);
+    let below =
+        listing.subdirectories.par_iter().map(|path| indexes_below(project, path, progress));
+    let mut indexes: BTreeMap<_, _> =
+        below.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    let summarized = |path: &RepoPath| {
+        Some(Subdirectory { path: path.clone(), summary: indexes.get(path)?.summary.clone() })
+    };
+    let subdirectories = listing.subdirectories.iter().filter_map(summarized).collect();
+    let files = listing.files.par_iter().map(|entry| file(project, entry));
+    let index = listing.index(project, &files.collect::<Result<Vec<_>, _>>()?, subdirectories);
+    progress.advance(listing.files.len());
+    indexes.extend(index.map(|index| (directory.clone(), index)));
+    Ok(indexes)
+}
+
+/// A file with its facts and its description.
+pub(crate) fn file(project: &Project, entry: &Entry) -> Result<File, ReadError> {
+    let facts = project.facts(entry)?;
+    let description = summary::describe_file(&entry.path, &facts);
+    Ok(File { path: entry.path.clone(), facts, description })
+}
+
+impl<'a> Listing<'a> {
+    pub fn of(project: &'a Project, directory: &RepoPath) -> Self {
+        let Project { snapshot, scope, .. } = project;
+        let mut listing = Self { path: directory.clone(), ..Self::default() };
+        for child in snapshot.children(directory) {
+            match child {
+                Child::Entry(entry) => {
+                    if scope.treat_file(&entry.path, Treatment::Listed) == Treatment::Listed {
+                        listing.files.push(entry);
+                    }
+                }
+                Child::Directory(path) => {
+                    match scope.treat_subdirectory(&path, Treatment::Listed) {
+                        Treatment::Listed => listing.subdirectories.push(path),
+                        Treatment::Collapsed => listing.collapsed.push(path),
+                        Treatment::Hidden => {}
+                    }
+                }
+            }
+        }
+        listing
+    }
+
+    /// The index, given the listed `files` and `subdirectories`; `None` if it would have no row.
+    pub fn index(
+        &self,
+        project: &Project,
+        files: &[File],
+        mut subdirectories: Vec<Subdirectory>,
+    ) -> Option<Index> {
+        subdirectories.extend(self.collapsed.iter().filter_map(|path| collapsed(project, path)));
+        subdirectories.sort_by(|a, b| a.path.cmp(&b.path));
+        if files.is_empty() && subdirectories.is_empty() {
+            return None;
+        }
+        let file_row = |file: &File| FileEntry {
+            name: file.path.name().to_owned(),
+            tokens: project.config.tokens.digits.round(file.facts.tokens),
+            description: file.description.clone(),
+        };
+        let directory_row = |subdirectory: &Subdirectory| DirEntry {
+            name: format!("{}/", subdirectory.path.name()),
+            description: summary::abridge(&subdirectory.summary).to_owned(),
+        };
+        let directory = Directory { path: &self.path, files, subdirectories: &subdirectories };
+        Some(Index {
+            directory_name: format!("{}/", self.title(project, files).trim_end_matches('/')),
+            summary: summary::summarize_directory(&directory),
+            files: files.iter().map(file_row).collect(),
+            subdirectories: subdirectories.iter().map(directory_row).collect(),
+        })
+    }
+
+    /// The root's is never its folder's name, which differs between clones.
+    fn title(&self, project: &Project, files: &[File]) -> String {
+        if !self.path.is_root() {
+            return self.path.name().to_owned();
+        }
+        let name = project.config.name.clone().or_else(|| summary::project_name(files));
+        name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| ".".to_owned())
+    }
+}
+
+fn collapsed(project: &Project, path: &RepoPath) -> Option<Subdirectory> {
+    let treated = project.scope.treat_all(project.snapshot.below(path.as_str()));
+    let shown = treated.filter(|(_, treatment)| *treatment != Treatment::Hidden);
+    let entries: Vec<&Entry> = shown.map(|(entry, _)| entry).collect();
+    let summary = (!entries.is_empty()).then(|| summary::summarize_collapsed(path, &entries))?;
+    Some(Subdirectory { path: path.clone(), summary })
+}
