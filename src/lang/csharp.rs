@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::builder::{Declaration, bare_type, binding};
+use super::hollow::Braces;
 use super::walk::{Callee, Grammar, Step, Walk, child_of_kind, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
@@ -13,6 +14,12 @@ const TEST_ATTRIBUTES: &[&str] =
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_c_sharp::LANGUAGE.into(),
     line_comment: "//",
+    braces: Some(Braces {
+        type_keywords: &["namespace", "class", "struct", "interface", "record"],
+        has_directives: true,
+        has_nested_comments: false,
+    }),
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: false,
@@ -159,6 +166,7 @@ delegate void Changed();
           15-15 pub test method Cart::Add | public void Add(T item)
           16-16 pub method Cart::operator+ | public static Cart<T> operator +(Cart<T> a, T b)
           18-18 prv method Cart::Fast | void Fast()
+          20-20 prv method Cart::Slow | void Slow()
         24-24 prv interface ISaver | interface ISaver<T>
           24-24 pub method ISaver::Save | void Save()
         25-25 pub struct Line | public record struct Line(int Count)

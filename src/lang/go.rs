@@ -3,12 +3,19 @@
 use tree_sitter::Node;
 
 use super::builder::{Declaration, bare_type, binding};
+use super::hollow::Braces;
 use super::walk::{Callee, Grammar, Step, Walk, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_go::LANGUAGE.into(),
     line_comment: "//",
+    braces: Some(Braces {
+        type_keywords: &["struct", "interface"],
+        has_directives: false,
+        has_nested_comments: false,
+    }),
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: true,

@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::builder::{Declaration, bare_type, binding};
+use super::hollow::Braces;
 use super::walk::{Callee, Grammar, Step, Walk, child_of_kind, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
@@ -13,6 +14,12 @@ pub(super) const TEST_ANNOTATIONS: &[&str] =
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_java::LANGUAGE.into(),
     line_comment: "//",
+    braces: Some(Braces {
+        type_keywords: &["class", "interface", "enum", "record"],
+        has_directives: false,
+        has_nested_comments: false,
+    }),
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: true,

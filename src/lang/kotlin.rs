@@ -1,15 +1,31 @@
 //! Kotlin.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use super::builder::{Declaration, bare_type, binding};
+use super::hollow::Braces;
 use super::java::TEST_ANNOTATIONS;
 use super::walk::{Callee, Grammar, Step, Walk, child_of_kind, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
+/// How far a class's head or an annotation's arguments are followed.
+const MAX_HEAD_BYTES: usize = 1024;
+
+const DECLARING_KEYWORDS: &[&str] = &[" class ", " object ", " interface ", " fun ", " val "];
+const SOFT_MODIFIERS: &[&str] =
+    &["actual", "annotation", "const", "data", "enum", "expect", "operator", "value"];
+
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_kotlin_ng::LANGUAGE.into(),
     line_comment: "//",
+    braces: Some(Braces {
+        type_keywords: &["class", "interface", "object"],
+        has_directives: false,
+        has_nested_comments: true,
+    }),
+    mend: |text| mended(text).into(),
     visit,
     callee,
     is_complete: false,
@@ -17,6 +33,56 @@ const GRAMMAR: Grammar = Grammar {
 
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
     GRAMMAR.outline(text, detail)
+}
+
+/// Rewrites the common things on which the grammar loses a whole class.
+fn mended(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for (at, _) in text.match_indices(" }") {
+        // The last member needs an end of its own when `}` is on its line.
+        if text[..at].ends_with(|c: char| !c.is_whitespace() && !"{;".contains(c)) {
+            bytes[at] = b';';
+        }
+    }
+    for (at, _) in text.match_indices('@') {
+        // With arguments, an annotation passes for the start of an expression.
+        if let Some(arguments) = annotation_arguments(text, at) {
+            bytes[arguments].fill(b' ');
+        }
+    }
+    for (at, _) in DECLARING_KEYWORDS.iter().flat_map(|keyword| text.match_indices(keyword)) {
+        // So does one before a modifier that could be a name. The walk reads the real word.
+        if let Some(word) = SOFT_MODIFIERS.iter().find(|word| text[..at].ends_with(*word)) {
+            let harmless: &[u8] = if word.len() == 5 { b"final" } else { b"open      " };
+            bytes[at - word.len()..at].copy_from_slice(&harmless[..word.len()]);
+        }
+    }
+    for (at, _) in text.match_indices("class ") {
+        // A primary constructor must be on the line of its class.
+        let rest = bytes[at..].iter().take(MAX_HEAD_BYTES);
+        let length = rest.take_while(|byte| !b"({}/".contains(byte)).count();
+        let head = &mut bytes[at..at + length];
+        if head.trim_ascii_end().ends_with(b"constructor") {
+            head.iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
+        }
+    }
+    String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned())
+}
+
+/// The parentheses after the `@` at `at`, if it starts a line.
+fn annotation_arguments(text: &str, at: usize) -> Option<Range<usize>> {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    let after_name = text[at + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '.');
+    if !(before.is_empty() || before.ends_with('\n')) || !after_name.starts_with('(') {
+        return None;
+    }
+    let mut depth = 0;
+    let last = after_name.bytes().take(MAX_HEAD_BYTES).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    })?;
+    let start = text.len() - after_name.len();
+    Some(start..start + last + 1)
 }
 
 fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
@@ -135,7 +201,33 @@ fun String.toCart(): Cart<Int> {
           9-9 pub method Cart::constructor | constructor() : this(0)
           12-12 pub constant Cart::LIMIT | const val LIMIT
           16-16 pub test method Cart::adds one item | fun `adds one item`()
-        19-19 pub function isOpen | fun isOpen()
+        19-19 pub enum State | enum class State
+          19-19 pub method State::isOpen | fun isOpen()
+        20-20 pub interface Saver | fun interface Saver<T>
+          20-20 pub method Saver::save | fun save()
+        21-21 pub object Empty | object Empty
+          21-21 prv method Empty::clear | private fun clear()
+        22-22 pub type Carts | typealias Carts = List<Cart<Int>>
+        23-25 pub function toCart | fun String.toCart(): Cart<Int>
+        ");
+    }
+
+    #[test]
+    fn what_the_grammar_alone_would_lose() {
+        assert_snapshot!(declarations("kotlin", r#"
+@Target(CLASS)
+annotation class Saved
+@Table("states")
+enum class State { OPEN }
+class Cart
+@Inject internal constructor(size: Int) {
+    fun add() { while (!final) {} }
+}
+"#), @"
+        2-2 pub class Saved | annotation class Saved
+        4-4 pub enum State | enum class State
+        5-8 pub class Cart | class Cart @Inject internal constructor(size: Int)
+          7-7 pub method Cart::add | fun add()
         ");
     }
 

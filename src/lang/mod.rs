@@ -10,6 +10,7 @@ mod css;
 pub(crate) mod doc;
 pub(crate) mod document;
 mod go;
+mod hollow;
 mod java;
 mod javascript;
 mod kotlin;

@@ -11,6 +11,8 @@ use super::{Detail, EntityKind, ImportKind, Outline, TestTitle, doc};
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_php::LANGUAGE_PHP.into(),
     line_comment: "//",
+    braces: None,
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: true,

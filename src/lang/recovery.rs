@@ -1,19 +1,8 @@
-//! Second tries at text that tree-sitter can't parse as it is.
+//! Merge conflicts, and the blanking with which a parser gets a second try.
 //!
-//! Each try blanks some of the text out, so that every offset and line stays where it was.
+//! Blanked text keeps every offset and line where it was.
 
 use std::ops::Range;
-
-use tree_sitter::{Language, Tree};
-
-use super::syntax;
-
-pub(super) struct Parsed {
-    pub tree: Tree,
-    /// Whether the text as given has an error, whatever the tree has.
-    pub has_error: bool,
-    pub has_conflict: bool,
-}
 
 /// A line that git writes into a file that it could not merge.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,21 +12,27 @@ pub(super) enum ConflictMarker {
     End,
 }
 
-pub(super) fn parse(text: &str, grammar: &Language) -> Option<Parsed> {
-    let tree = syntax::parse(text, grammar)?;
-    if !tree.root_node().has_error() {
-        return Some(Parsed { tree, has_error: false, has_conflict: false });
+/// If `text` has conflicts, the text with both sides of each, and with the first side only.
+pub(super) fn without_conflicts(text: &str) -> Option<[String; 2]> {
+    let (mut markers, mut other_sides) = (Vec::new(), Vec::new());
+    let mut open: Vec<Range<usize>> = Vec::new();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let range = start..start + line.len();
+        start = range.end;
+        match ConflictMarker::at_start_of(line.as_bytes()) {
+            Some(ConflictMarker::Start) => open = vec![range],
+            Some(ConflictMarker::OtherSide) if !open.is_empty() => open.push(range),
+            Some(ConflictMarker::End) if open.len() > 1 => {
+                other_sides.push(open[1].start..range.end);
+                markers.extend(open.drain(..).chain([range]));
+            }
+            _ => {}
+        }
     }
-    let conflicts = conflicts(text);
-    if conflicts.markers.is_empty() {
-        return Some(Parsed { tree, has_error: true, has_conflict: false });
-    }
-    // Both sides, where they make sense one after the other; else the first.
-    let both = blanked(text, conflicts.markers);
-    let tree = syntax::parse(&both, grammar)
-        .filter(|tree| !tree.root_node().has_error())
-        .or_else(|| syntax::parse(&blanked(&both, conflicts.other_sides), grammar))?;
-    Some(Parsed { tree, has_error: true, has_conflict: true })
+    let both = (!markers.is_empty()).then(|| blanked(text, markers))?;
+    let first = blanked(&both, other_sides);
+    Some([both, first])
 }
 
 /// `text` with spaces for all but the line breaks in `ranges`, which are in order and apart.
@@ -55,15 +50,6 @@ pub(super) fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>
     result
 }
 
-/// Each line of `text` with its line break, and its place.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
-    text.split_inclusive('\n').scan(0, |start, line| {
-        let range = *start..*start + line.len();
-        *start = range.end;
-        Some((line, range))
-    })
-}
-
 impl ConflictMarker {
     pub fn at_start_of(line: &[u8]) -> Option<Self> {
         let (marker, rest) = line.split_first_chunk::<7>()?;
@@ -77,25 +63,80 @@ impl ConflictMarker {
     }
 }
 
-#[derive(Default)]
-struct Conflicts {
-    markers: Vec<Range<usize>>,
-    other_sides: Vec<Range<usize>>,
-}
+#[cfg(test)]
+mod tests {
+    use crate::lang::testing::outline;
+    use crate::lang::{Detail, Flaw};
 
-fn conflicts(text: &str) -> Conflicts {
-    let mut conflicts = Conflicts::default();
-    let mut open: Vec<Range<usize>> = Vec::new();
-    for (line, range) in lines(text) {
-        match ConflictMarker::at_start_of(line.as_bytes()) {
-            Some(ConflictMarker::Start) => open = vec![range],
-            Some(ConflictMarker::OtherSide) if !open.is_empty() => open.push(range),
-            Some(ConflictMarker::End) if open.len() > 1 => {
-                conflicts.other_sides.push(open[1].start..range.end);
-                conflicts.markers.extend(open.drain(..).chain([range]));
-            }
-            _ => {}
+    /// For each language: what opens a file, a function's head for the name `NAME`, its end, and
+    /// what closes the file.
+    const SHAPES: &[[&str; 5]] = &[
+        ["c", "", "void NAME(void) {", "}", ""],
+        ["cpp", "class A {", "void NAME() {", "}", "};"],
+        ["csharp", "class A {", "void NAME() {", "}", "}"],
+        ["go", "package a", "func NAME() {", "}", ""],
+        ["java", "class A {", "void NAME() {", "}", "}"],
+        ["kotlin", "class A {", "fun NAME() {", "}", "}"],
+        ["php", "<?php class A {", "function NAME() {", "}", "}"],
+        ["ruby", "class A", "def NAME", "end", "end"],
+        ["shell", "", "NAME() {", "}", ""],
+        ["swift", "class A {", "func NAME() {", "}", "}"],
+    ];
+
+    /// The functions that are found when `middle` stands between `first` and `last`.
+    fn around(shape: [&str; 5], middle: &str) -> (String, Option<Flaw>) {
+        let [language, before, head, end, after] = shape;
+        let function = format!("  {head}\n    x();\n  {end}");
+        let middle =
+            middle.replace("FUNCTION", &function).replace("HEAD", head).replace("END", end);
+        let middle = middle.replacen("NAME", "ours", 1).replace("NAME", "theirs");
+        let [first, last] = ["first", "last"].map(|name| function.replace("NAME", name));
+        let text = [before, &first, &middle, &last, after, ""].join("\n");
+        let text = if language == "shell" { text.replace("x()", "x") } else { text };
+        let outline = outline(language, &text, Detail::Declarations);
+        let names = outline.entities.iter().map(|entity| &*entity.name).filter(|name| *name != "A");
+        (names.collect::<Vec<_>>().join(" "), outline.flaw)
+    }
+
+    #[test]
+    fn both_sides_of_a_conflict_are_read() {
+        for &shape in SHAPES {
+            let found = around(shape, "<<<<<<< main\nFUNCTION\n=======\nFUNCTION\n>>>>>>> topic");
+            assert_eq!(
+                found,
+                ("first ours theirs last".into(), Some(Flaw::SyntaxError)),
+                "{shape:?}"
+            );
         }
     }
-    conflicts
+
+    #[test]
+    fn sides_that_share_a_body_give_the_first() {
+        for &shape in SHAPES {
+            let conflict = "<<<<<<< main\n  HEAD\n=======\n  HEAD\n>>>>>>> topic\n    x();\n  END";
+            assert_eq!(around(shape, conflict).0, "first ours last", "{shape:?}");
+        }
+    }
+
+    #[test]
+    fn an_error_in_a_body_loses_nothing() {
+        for &shape in SHAPES {
+            assert_eq!(
+                around(shape, "  HEAD\n    x = = 1 +;\n  END").0,
+                "first ours last",
+                "{shape:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_brace_left_open_loses_nothing() {
+        for &shape in SHAPES.iter().filter(|shape| !["php", "ruby", "shell"].contains(&shape[0])) {
+            assert_eq!(
+                around(shape, "  HEAD\n    if (a) {\n  END").0,
+                "first ours last",
+                "{shape:?}"
+            );
+        }
+    }
 }

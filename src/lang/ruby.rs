@@ -12,6 +12,8 @@ const MAX_MEMBERS_SEARCHED: usize = 256;
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_ruby::LANGUAGE.into(),
     line_comment: "#",
+    braces: None,
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: true,
@@ -66,7 +68,8 @@ fn constant<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
     if ["Struct.new", "Class.new", "Data.define"].iter().any(|maker| value.starts_with(maker)) {
         walk.container(Declaration { kind: EntityKind::Class, ..constant }, None)
     } else {
-        walk.leaf(constant)
+        walk.leaf(constant);
+        Step::Descend
     }
 }
 

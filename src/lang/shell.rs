@@ -10,6 +10,8 @@ use super::{Detail, EntityKind, ImportKind, Outline};
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_bash::LANGUAGE.into(),
     line_comment: "#",
+    braces: None,
+    mend: |text| text.into(),
     visit,
     callee,
     // It stumbles on much of zsh, and on some of Bash.

@@ -3,12 +3,19 @@
 use tree_sitter::Node;
 
 use super::builder::{Declaration, bare_type};
+use super::hollow::Braces;
 use super::walk::{Callee, Grammar, Scope, Step, Walk, child_of_kind, children_of_kind};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_swift::LANGUAGE.into(),
     line_comment: "//",
+    braces: Some(Braces {
+        type_keywords: &["class", "struct", "enum", "protocol", "extension", "actor"],
+        has_directives: true,
+        has_nested_comments: true,
+    }),
+    mend: |text| text.into(),
     visit,
     callee,
     is_complete: false,
@@ -37,9 +44,7 @@ fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
         }
         "deinit_declaration" => Declaration { name: "deinit".into(), ..function() },
         "subscript_declaration" => Declaration { name: "subscript".into(), ..function() },
-        "property_declaration" if node.child_by_field_name("computed_value").is_some() => {
-            function()
-        }
+        "property_declaration" if is_computed(walk, node) => function(),
         "property_declaration" if is_constant(walk, node) => {
             member(walk, node, EntityKind::Constant)
         }
@@ -70,6 +75,12 @@ fn named_type<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
     let declaration = Declaration { bases, ..member(walk, node, kind) };
     let has_public_members = kind == EntityKind::Interface && declaration.is_public;
     walk.container(declaration, Some(has_public_members))
+}
+
+/// With its inside blanked out, a list of observers parses like a getter.
+fn is_computed(walk: &Walk<'_>, property: Node<'_>) -> bool {
+    let Some(body) = walk.field(property, "computed_value").strip_prefix('{') else { return false };
+    !["willSet", "didSet"].iter().any(|observer| body.trim_start().starts_with(observer))
 }
 
 fn is_constant(walk: &Walk<'_>, property: Node<'_>) -> bool {

@@ -7,11 +7,16 @@ use std::borrow::Cow;
 use tree_sitter::{Node, Tree};
 
 use super::builder::{Builder, Declaration, Span};
+use super::hollow::{Braces, Pairing};
 use super::{Detail, EntityKind, Flaw, Outline, recovery, syntax};
 
 pub(super) struct Grammar {
     pub language: fn() -> tree_sitter::Language,
     pub line_comment: &'static str,
+    /// Set where function bodies hold nothing that an outline needs but calls.
+    pub braces: Option<Braces>,
+    /// Respells what the grammar gets wrong, keeping every offset.
+    pub mend: fn(&str) -> Cow<'_, str>,
     /// Records what a node declares or imports. It sees named nodes, and none that it skipped.
     pub visit: for<'a> fn(&mut Walk<'a>, Node<'_>) -> Step<'a>,
     /// What a node calls, if it is a call. It sees every node.
@@ -48,28 +53,82 @@ pub(super) struct Walk<'a> {
     pub scope: Scope<'a>,
 }
 
+/// One try at a file's declarations.
+struct Reading<'a> {
+    builder: Builder<'a>,
+    has_error: bool,
+    /// The tree, if it has the bodies too.
+    whole: Option<Tree>,
+}
+
+impl Reading<'_> {
+    /// This one if it has no error, else the other if that has none, else the one that found more.
+    fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if !self.has_error {
+            return self;
+        }
+        let other = other();
+        let found = |reading: &Self| reading.builder.outline.entities.len();
+        if other.has_error && found(&other) <= found(&self) { self } else { other }
+    }
+}
+
 impl Grammar {
     pub fn outline(&self, text: &str, detail: Detail) -> Outline {
-        self.outline_as(text, text, detail)
+        let sides = recovery::without_conflicts(text);
+        let mut reading = match &sides {
+            Some([both, first]) => self.read(text, both).or_else(|| self.read(text, first)),
+            None => self.read(text, text),
+        };
+        let builder = &mut reading.builder;
+        if detail == Detail::Calls {
+            let whole =
+                reading.whole.or_else(|| self.parse(sides.as_ref().map_or(text, |s| &s[1])));
+            whole.into_iter().for_each(|tree| self.find_calls(&tree, builder));
+        }
+        if sides.is_some() || reading.has_error && self.is_complete {
+            builder.outline.flaw.get_or_insert(Flaw::SyntaxError);
+        }
+        reading.builder.outline
     }
 
-    /// Outlines `text` by parsing `parsed`, which is the same but for parts that are blanked out.
-    pub fn outline_as(&self, text: &str, parsed: &str, detail: Detail) -> Outline {
+    /// Reads the declarations of `text` from `source`, which has parts of it blanked out.
+    fn read<'a>(&self, text: &'a str, source: &str) -> Reading<'a> {
+        let whole = || {
+            let tree = self.parse(source);
+            let reading = self.read_tree(text, tree.as_ref());
+            Reading { whole: tree, ..reading }
+        };
+        let Some(braces) = &self.braces else { return whole() };
+        let hollowed = |pairing| {
+            let hollowed = braces.hollow(source, pairing)?;
+            Some(self.read_tree(text, self.parse(&hollowed).as_ref()))
+        };
+        match hollowed(Pairing::Counting) {
+            Some(reading) => reading.or_else(whole),
+            None => match whole() {
+                broken if broken.has_error => match hollowed(Pairing::Indentation) {
+                    Some(mended) => Reading { has_error: true, ..mended.or_else(|| broken) },
+                    None => broken,
+                },
+                sound => sound,
+            },
+        }
+    }
+
+    fn parse(&self, source: &str) -> Option<Tree> {
+        syntax::parse(&(self.mend)(source), &(self.language)())
+    }
+
+    fn read_tree<'a>(&self, text: &'a str, tree: Option<&Tree>) -> Reading<'a> {
         let mut walk =
             Walk { builder: Builder::new(text, self.line_comment), scope: Scope::default() };
-        match recovery::parse(parsed, &(self.language)()) {
+        match tree {
+            Some(tree) => self.find_declarations(tree, &mut walk),
             None => walk.builder.outline.flaw = Some(Flaw::TooDeep),
-            Some(parsed) => {
-                if parsed.has_conflict || parsed.has_error && self.is_complete {
-                    walk.builder.outline.flaw = Some(Flaw::SyntaxError);
-                }
-                self.find_declarations(&parsed.tree, &mut walk);
-                if detail == Detail::Calls {
-                    self.find_calls(&parsed.tree, &mut walk);
-                }
-            }
         }
-        walk.builder.outline
+        let has_error = tree.is_none_or(|tree| tree.root_node().has_error());
+        Reading { builder: walk.builder, has_error, whole: None }
     }
 
     fn find_declarations(&self, tree: &Tree, walk: &mut Walk<'_>) {
@@ -98,13 +157,13 @@ impl Grammar {
         }
     }
 
-    fn find_calls(&self, tree: &Tree, walk: &mut Walk<'_>) {
+    fn find_calls(&self, tree: &Tree, builder: &mut Builder<'_>) {
         let mut callees: Vec<_> = descendants(tree.root_node()).filter_map(self.callee).collect();
         // In `a().b()` the outer node comes first, but its name last.
         callees.sort_by_key(|callee| callee.name.start_byte());
         for Callee { name, receiver } in callees {
-            let receiver = receiver.map(|receiver| walk.text(receiver));
-            walk.builder.call(walk.text(name), receiver, name.start_byte());
+            let receiver = receiver.map(|receiver| syntax::text_of(receiver, builder.text));
+            builder.call(syntax::text_of(name, builder.text), receiver, name.start_byte());
         }
     }
 }

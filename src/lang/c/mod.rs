@@ -11,6 +11,7 @@ mod parser;
 mod tests;
 mod tokens;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -22,23 +23,35 @@ use super::builder::{Builder, Declaration, Span};
 use super::{Detail, EntityKind, Flaw, ImportKind, Outline};
 
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
-    outline_with(text, detail, |_| false)
+    outline_file(text, detail, File::C)
 }
 
 pub(super) fn outline_cpp(text: &str, detail: Detail) -> Outline {
-    outline_with(text, detail, |_| true)
+    outline_file(text, detail, File::Cpp)
 }
 
 /// A `.h` file, where `class` and `template` are ordinary names unless it shows itself to be C++.
 pub(super) fn outline_header(text: &str, detail: Detail) -> Outline {
-    outline_with(text, detail, |tokens| (0..tokens.len()).any(|at| is_only_cpp(tokens, at)))
+    outline_file(text, detail, File::Header)
 }
 
-fn outline_with(text: &str, detail: Detail, is_cpp: fn(&Tokens<'_>) -> bool) -> Outline {
+#[derive(Clone, Copy, PartialEq)]
+enum File {
+    C,
+    Cpp,
+    Header,
+}
+
+fn outline_file(text: &str, detail: Detail, file: File) -> Outline {
     let lexed = lexer::lex(text);
     let mut tokens = Tokens::new(text, lexed.tokens);
-    tokens.is_cpp = is_cpp(&tokens);
-    let parsed = parser::parse(&tokens);
+    tokens.is_cpp = file == File::Cpp
+        || file == File::Header && (0..tokens.len()).any(|at| is_only_cpp(&tokens, at));
+    let mut parsed = parser::parse(&tokens);
+    for item in &mut parsed.items {
+        // What a header defines is there for every file that includes it.
+        item.declaration.is_public &= !item.is_static || file == File::Header;
+    }
 
     let mut builder = Builder::new(text, "//");
     builder.namespace(parsed.namespace);
@@ -73,7 +86,7 @@ fn declare(builder: &mut Builder<'_>, items: Vec<Item<'_>>, defines: Vec<Define>
     let is_free_function =
         |item: &Item<'_>| item.parent.is_none() && item.declaration.kind == EntityKind::Function;
     let definitions = items.iter().filter(|item| is_free_function(item) && !item.is_prototype);
-    let defined: FxHashSet<_> = definitions.map(|item| item.declaration.name.clone()).collect();
+    let defined: FxHashSet<_> = definitions.map(identity).collect();
 
     let text = builder.text;
     let mut macros = defines.into_iter().map(|define| macro_declaration(text, define)).peekable();
@@ -83,9 +96,8 @@ fn declare(builder: &mut Builder<'_>, items: Vec<Item<'_>>, defines: Vec<Define>
             builder.declare(earlier, None);
         }
         let parent = item.parent.map(|parent| positions[parent]);
-        let is_repeated = item.is_prototype
-            && is_free_function(&item)
-            && defined.contains(&item.declaration.name);
+        let is_repeated =
+            item.is_prototype && is_free_function(&item) && defined.contains(&identity(&item));
         let is_listed = !is_repeated && parent != Some(None);
         positions
             .push(is_listed.then(|| builder.declare(item.declaration, parent.flatten())).flatten());
@@ -93,6 +105,11 @@ fn declare(builder: &mut Builder<'_>, items: Vec<Item<'_>>, defines: Vec<Define>
     for later in macros {
         builder.declare(later, None);
     }
+}
+
+/// A `static` stub in one branch of an `#if` is not the function that the other branch declares.
+fn identity<'a>(item: &Item<'a>) -> (Cow<'a, str>, bool) {
+    (item.declaration.name.clone(), item.is_static)
 }
 
 fn macro_declaration(text: &str, define: Define) -> Declaration<'_> {

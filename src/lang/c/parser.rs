@@ -25,6 +25,8 @@ pub(super) struct Item<'a> {
     /// A position in [`Parsed::items`].
     pub parent: Option<usize>,
     pub is_prototype: bool,
+    /// Whether it is `static` outside any class.
+    pub is_static: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -163,7 +165,7 @@ impl<'a> Parser<'a, '_> {
         }
         let Some(name) = name else { return end };
         let declaration = Declaration { kind, bases, ..self.named(head, name, end, scope) };
-        self.push(declaration, scope, false);
+        self.push(head, declaration, scope);
         if tokens.is_cpp && kind != EntityKind::Enum {
             let class = Some(self.parsed.items.len() - 1);
             let is_public = kind == EntityKind::Struct;
@@ -192,7 +194,7 @@ impl<'a> Parser<'a, '_> {
                 declaration.name = tokens.text(first).into();
             }
         }
-        self.push(declaration, scope, false);
+        self.push(head, declaration, scope);
     }
 
     /// The body of `int f(a) int a; {`, whose head has passed for a prototype.
@@ -218,9 +220,9 @@ impl<'a> Parser<'a, '_> {
             let mut alias = self.named(head, name..name + 1, end, scope);
             alias.kind = EntityKind::Type;
             alias.span.body = alias.span.end;
-            self.push(alias, scope, false);
+            self.push(head, alias, scope);
         } else if let Some(function) = function.filter(|f| self.is_prototype(head, f, scope)) {
-            self.push(self.named(head, function.name.clone(), end, scope), scope, true);
+            self.push(head, self.named(head, function.name.clone(), end, scope), scope);
         } else if head.has_value {
             self.parsed.bodies.push(head.signature_end..end);
             self.constant(head, end, scope);
@@ -253,7 +255,7 @@ impl<'a> Parser<'a, '_> {
         let is_constant = head.is_constant && (scope.class.is_none() || head.is_static);
         if let Some(name) = head.pointer.or(head.variable).filter(|_| is_constant) {
             let constant = self.named(head, name..name + 1, end, scope);
-            self.push(Declaration { kind: EntityKind::Constant, ..constant }, scope, false);
+            self.push(head, Declaration { kind: EntityKind::Constant, ..constant }, scope);
         }
     }
 
@@ -269,7 +271,7 @@ impl<'a> Parser<'a, '_> {
         Declaration {
             name: spelled(tokens.text_of(start..name.end)),
             owner: self.owner(head, start),
-            is_public: scope.is_public && !(head.is_static && scope.class.is_none()),
+            is_public: scope.is_public,
             span: Span {
                 annotations: tokens.start(head.start),
                 start: tokens.start(first),
@@ -298,8 +300,11 @@ impl<'a> Parser<'a, '_> {
         (!path.is_empty()).then(|| path.join("::").into())
     }
 
-    fn push(&mut self, declaration: Declaration<'a>, scope: Scope, is_prototype: bool) {
-        self.parsed.items.push(Item { declaration, parent: scope.class, is_prototype });
+    fn push(&mut self, head: &Head, declaration: Declaration<'a>, scope: Scope) {
+        let is_prototype =
+            declaration.kind == EntityKind::Function && !self.tokens.is(head.end, b'{');
+        let is_static = head.is_static && scope.class.is_none();
+        self.parsed.items.push(Item { declaration, parent: scope.class, is_prototype, is_static });
     }
 }
 

@@ -165,6 +165,15 @@ fn a_header_is_cpp_when_it_shows_it() {
 }
 
 #[test]
+fn a_header_shares_its_stubs() {
+    let text = "#if A\nint f(void);\n#else\nstatic inline int f(void) { return 0; }\n#endif";
+    assert_snapshot!(declarations("c-header", text), @"
+    2-2 pub function f | int f(void)
+    4-4 pub function f | static inline int f(void)
+    ");
+}
+
+#[test]
 fn only_the_first_defined_values_are_kept() {
     let values: String = (0..1000).map(|n| format!("#define REGISTER_{n} {n}\n")).collect();
     let outline = outline("c-header", &(values + "#define READ(x) x\n"), Detail::Declarations);
