@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::document::{
-    build, declared, django, json, licence, manifest, markdown, rest, settings, tabular, template,
-    unread, xml, yaml,
+    build, declared, django, json, licence, manifest, markdown, rest, settings, statements,
+    tabular, template, unread, xml, yaml,
 };
-use super::{
-    Detail, Outline, c, csharp, go, java, javascript, kotlin, markup, php, ruby, rust, shell, swift,
-};
+use super::{Detail, Outline, c, csharp, go, java, javascript, kotlin, markup, php, rust, swift};
 use crate::path::RepoPath;
 
 pub(crate) struct Language {
@@ -30,15 +28,16 @@ pub(crate) struct Language {
 static LANGUAGES: &[Language] = &[
     code("rust", "rustc", &["rs"], rust::outline),
     code("python", "python", &["py", "pyi", "pyw"], django::outline).run_by(&["python"]),
-    code("javascript", "jss", &["js", "jsx", "mjs", "cjs"], javascript::outline).run_by(&["node"]),
-    code("typescript", "tss", &["ts", "mts", "cts"], javascript::outline_typescript)
+    code("javascript", "jss", &["js", "jsx", "mjs", "cjs"], statements::javascript)
+        .run_by(&["node"]),
+    code("typescript", "tss", &["ts", "mts", "cts"], statements::typescript)
         .run_by(&["deno", "bun", "tsx", "ts-node"]),
     code("tsx", "tss", &["tsx"], javascript::outline_tsx),
     code("vue", "vue", &["vue"], markup::outline_vue),
     code("svelte", "svelte", &["svelte"], markup::outline_svelte),
     code("astro", "astro", &["astro"], markup::outline_astro),
     code("php", "php", &["php"], php::outline).run_by(&["php"]),
-    code("shell", "shell", &["sh", "bash", "zsh", "ksh"], shell::outline)
+    code("shell", "shell", &["sh", "bash", "zsh", "ksh"], build::script)
         .run_by(&["sh", "bash", "dash", "zsh", "ksh"]),
     code("go", "go", &["go"], go::outline),
     code("java", "java", &["java"], java::outline),
@@ -46,7 +45,9 @@ static LANGUAGES: &[Language] = &[
     code("c-header", "c", &["h"], c::outline_header),
     code("cpp", "cpp", &["cc", "cpp", "cxx", "hh", "hpp", "hxx"], c::outline_cpp),
     code("csharp", "csharp", &["cs"], csharp::outline),
-    code("ruby", "ruby", &["rb", "rake"], ruby::outline).run_by(&["ruby"]).in_files(&["Rakefile"]),
+    code("ruby", "ruby", &["rb", "rake"], statements::ruby)
+        .run_by(&["ruby"])
+        .in_files(&["Rakefile"]),
     code("kotlin", "kotlin", &["kt", "kts"], kotlin::outline),
     code("swift", "swift", &["swift"], swift::outline),
     data("css", "css", &["css", "pcss"], declared::css),

@@ -11,6 +11,8 @@ use crate::path::RepoPath;
 /// A line shorter than this says little more than the file's name.
 const THIN_CHARS: usize = 44;
 
+const MAX_USED: usize = 6;
+
 pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     let symbols = symbols::ranked(path, outline);
     let own_words = words::of_file(path, outline);
@@ -19,8 +21,9 @@ pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
             line.say(&label);
         }
         let has_words = own_words.is_some_and(|text| line.quote("", &text));
-        if !document::add_lists(line, outline) {
-            names(line, path, outline, &symbols, has_words);
+        match outline.document.as_ref().and_then(|document| document.kind.as_deref()) {
+            Some(kind) => document::add_lists(line, Some(kind).filter(|_| !has_words), outline),
+            None => names(line, path, outline, &symbols, has_words),
         }
         if has_words {
             return;
@@ -41,12 +44,17 @@ fn names(
     symbols: &[Symbol<'_>],
     has_words: bool,
 ) {
-    let is_facade =
-        symbols::topic(path) != path.stem() && !symbols.first().is_some_and(Symbol::is_public);
+    let is_facade = symbols::topic(path) != path.stem()
+        && !symbols.first().is_some_and(|first| first.is_public() && !first.is_minor());
     if is_facade && reexports(line, path, outline) {
+        line.names(
+            "Defines ",
+            symbols.iter().filter(|symbol| symbol.is_public()).map(|symbol| symbol.name),
+        );
         return;
     }
     let has_words = has_words || default_export(line, outline);
+    document::add_lists(line, None, outline);
     match symbols::main(symbols) {
         // That a program has one goes without saying.
         Some(main) if main.name == "main" && symbols.len() == 1 => {
@@ -69,11 +77,14 @@ fn describe_main(line: &mut Line, main: &Symbol<'_>, others: &[Symbol<'_>], has_
     if main.entity.is_some() && others.len() >= 3 && methods.len() <= others.len() * 2 {
         methods.clear();
     }
-    let noun = counted("Method", methods.len());
     if !has_words && explain(line, main) {
-        line.names(&format!("{noun} "), methods);
+        methods.retain(|method| !line.mentions(method));
+        line.names(&format!("{} ", counted("Method", methods.len())), methods);
     } else if main.entity.is_none() {
-        line.names(&format!("{noun} of {}: ", code(main.name)), methods);
+        line.names(
+            &format!("{} of {}: ", counted("Method", methods.len()), code(main.name)),
+            methods,
+        );
     } else if !line.names(&format!("{}, with ", introduction(main)), methods) {
         if !others.is_empty() || !line.is_empty() {
             line.names("Defines ", [main.name].into_iter().chain(others));
@@ -105,6 +116,12 @@ fn explain(line: &mut Line, symbol: &Symbol<'_>) -> bool {
         return false;
     };
     let name = code(symbol.name);
+    if ["The ", "A ", "An "]
+        .iter()
+        .any(|article| doc.strip_prefix(article).is_some_and(|rest| rest.starts_with(&name)))
+    {
+        return line.quote("", doc);
+    }
     // Go's comments start with the name, and many others do.
     let after_name = doc.strip_prefix(&name).or_else(|| doc.strip_prefix(symbol.name));
     let is_verb = |rest: &&str| rest.split(' ').next().is_some_and(|word| word.ends_with('s'));
@@ -140,7 +157,8 @@ fn signature(symbol: &Symbol<'_>) -> Option<String> {
 
 /// A default export without a name. Returns whether it added its documentation.
 fn default_export(line: &mut Line, outline: &Outline) -> bool {
-    let is_default = |entity: &&Entity| entity.name == "default" && entity.parent.is_none();
+    let is_default =
+        |entity: &&Entity| entity.name == "default" && entity.signature.contains("export");
     let Some(entity) = outline.entities.iter().find(is_default).filter(|_| line.is_empty()) else {
         return false;
     };
@@ -153,9 +171,12 @@ fn default_export(line: &mut Line, outline: &Outline) -> bool {
     });
     let subject = match maker {
         Some(maker) => format!("Default export made by {}", code(maker)),
-        None => format!("Default-exported {}", entity.kind),
+        None if entity.kind == EntityKind::Constant => "Exports a default value".to_owned(),
+        None => format!("Exports a default {}", entity.kind),
     };
-    let members = symbols::declarations(outline).filter(|(member, _)| member.scope == "default::");
+    // Its keys, where they are known, include its methods.
+    let members = symbols::declarations(outline)
+        .filter(|(member, _)| member.scope == "default::" && outline.document.is_none());
     if !line.names(&format!("{subject}, with "), members.map(|(member, _)| &member.name)) {
         line.say(&subject);
     }
@@ -223,7 +244,9 @@ fn imports(line: &mut Line, outline: &Outline) {
         let is_whole = names.clone().next().is_none();
         names.chain(is_whole.then_some(import.specifier.as_str()))
     });
-    let names = names.filter(|name| !matches!(*name, "React" | "clsx" | "defineConfig"));
+    let is_telling =
+        |name: &&str| !matches!(*name, "React" | "clsx" | "defineConfig") && !line.mentions(name);
+    let names: Vec<_> = names.filter(is_telling).take(MAX_USED).collect();
     let prefix = if line.is_empty() { "Top-level code that uses " } else { "Uses " };
-    line.names(prefix, names.take(6));
+    line.names(prefix, names);
 }

@@ -128,7 +128,11 @@ impl<'a> Files<'a> {
         let outline = only.facts.outline()?;
         let has_names = role::is_code(outline)
             && (outline.doc.is_some() || !outline.entities.is_empty() || has_cases(only));
-        has_names.then(|| words::first_sentence(&only.description).to_owned())
+        let sentence = words::first_sentence(&only.description);
+        // Cases mean little without the file's name, which is their subject.
+        let lacks_subject =
+            sentence.starts_with("Tests:") && !role::subject(only.path.stem()).is_empty();
+        (has_names && !lacks_subject).then(|| sentence.to_owned())
     }
 
     fn list(&self, label: Option<&str>) -> Option<String> {
@@ -137,7 +141,8 @@ impl<'a> Files<'a> {
         }
         let (entries, others): (Vec<&File>, Vec<&File>) =
             self.files.iter().partition(|file| is_entry(file));
-        let defined = entries.first().and_then(|entry| listed(main_names(entry)));
+        let entry = entries.first().filter(|_| others.len() < MAX_LISTED);
+        let defined = entry.and_then(|entry| listed(main_names(entry)));
         let others = if defined.is_none() && others.is_empty() { entries } else { others };
         let names = listed(distinct(others.iter().map(|file| self.name(file))));
         let noun = counted(collective(self.role, &others), others.len());
@@ -193,11 +198,13 @@ fn is_entry(file: &File) -> bool {
     ENTRY_STEMS.contains(&file.path.stem()) && file.facts.outline().is_some_and(role::is_code)
 }
 
-/// An entry module that only gathers the others.
+/// A page or a module that only gathers the others.
 fn is_bare_entry(file: &File) -> bool {
     let declares =
         |outline: &Outline| has_cases(file) || !symbols::ranked(&file.path, outline).is_empty();
-    is_entry(file) && !file.facts.outline().is_some_and(declares)
+    let is_front_page =
+        file.path.stem() == "index" && file.facts.outline().is_some_and(role::is_markup);
+    is_front_page || is_entry(file) && !file.facts.outline().is_some_and(declares)
 }
 
 fn has_cases(file: &File) -> bool {
@@ -251,6 +258,7 @@ fn noun(role: Role, file: &File) -> &'static str {
             "woff" | "woff2" | "ttf" | "otf" => "font",
             _ => "asset",
         },
+        _ if has_components && file.description.starts_with("Page ") => "page",
         _ if has_components => "component",
         (_, Some("css" | "scss")) => "style sheet",
         (_, Some("html")) if !file.path.directory().contains("templates") => "page",

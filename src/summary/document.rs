@@ -30,31 +30,27 @@ pub(super) fn describe(line: &mut Line, path: &RepoPath, outline: &Outline) {
     if let Some(web) = &outline.web {
         web::describe_markup(line, web);
     }
-    for list in &document.lists {
-        if !add_list(line, subject.as_deref(), list) {
-            break;
-        }
-        subject = None;
-    }
-    if let Some(subject) = subject {
-        line.say(&subject);
+    // The first row of a table may be data after all.
+    let is_withheld = outline.language.as_deref() == Some("csv") && guard::is_named_secret(path);
+    if !is_withheld {
+        add_lists(line, subject.as_deref(), outline);
     }
     if line.width() < MIN_LIST_CHARS {
         line.names("Loads ", outline.imports.iter().map(|import| &import.specifier));
     }
 }
 
-/// For source files in which a framework's conventions say more than the declarations do.
-pub(super) fn add_lists(line: &mut Line, outline: &Outline) -> bool {
-    let Some(document) = &outline.document else { return false };
-    let mut subject = document.kind.as_deref().filter(|_| line.is_empty());
-    for list in &document.lists {
-        if add_list(line, subject, list) {
-            subject = None;
+/// Adds the `subject`, and as many of the outline's lists as there is room for.
+pub(super) fn add_lists(line: &mut Line, mut subject: Option<&str>, outline: &Outline) {
+    for list in outline.document.iter().flat_map(|document| &document.lists) {
+        if !add_list(line, subject, list) {
+            break;
         }
+        subject = None;
     }
-    subject.inspect(|subject| line.say(subject));
-    true
+    if let Some(subject) = subject {
+        line.say(subject);
+    }
 }
 
 /// "npm package `left-pad`", "GitHub workflow "CI"", or a title.
@@ -95,6 +91,9 @@ fn add_list(line: &mut Line, subject: Option<&str>, list: &List) -> bool {
     let noun = match list.noun.as_str() {
         "definition" => "defines".to_owned(),
         "include" => "includes".to_owned(),
+        "command" => "runs".to_owned(),
+        "call" if line.is_empty() => "top-level code that calls".to_owned(),
+        "call" => "calls".to_owned(),
         noun => counted(noun, list.names.len()),
     };
     let prefix =

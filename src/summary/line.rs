@@ -30,6 +30,10 @@ impl Line {
         width(&self.text)
     }
 
+    pub fn mentions(&self, name: &str) -> bool {
+        self.text.contains(&format!("`{name}`"))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
     }

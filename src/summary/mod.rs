@@ -59,7 +59,7 @@ pub(crate) fn describe_file(path: &RepoPath, facts: &Facts) -> String {
             with_type(match outline.flaw {
                 Some(Flaw::TooLarge) => "Text too large to outline",
                 Some(Flaw::TooDeep) => "Text nested too deeply to outline",
-                _ if role(path, facts) == Role::Source => "Code that declares no names",
+                _ if role(path, facts) <= Role::Test => "Top-level code, with no declarations",
                 _ => "Text file",
             })
         }),

@@ -56,7 +56,9 @@ pub(crate) fn is_test(path: &RepoPath, outline: Option<&Outline>) -> bool {
     let has_tests = outline.is_none_or(super::test_file::has_cases);
     let is_test_folder = |(depth, name): (usize, &str)| match name {
         // In a Python package, as in `django/test`, it is a library for writing tests.
-        "test" if depth > 0 && path.extension() == Some("py") => has_tests,
+        "test" if depth > 0 && path.extension() == Some("py") => {
+            subject(path.stem()) != path.stem()
+        }
         "spec" | "specs" => has_tests || path.extension() == Some("rb"),
         _ => TEST_FOLDERS.contains(&name) || name.ends_with(".Tests") || name.starts_with("tests-"),
     };

@@ -21,7 +21,8 @@ const TOWERING_SIZE: u32 = 3;
 #[rustfmt::skip]
 const ROUTINE_MEMBERS: &[&str] = &[
     "constructor", "initialize", "init", "new", "fmt", "drop", "clone", "default", "toString", "hashCode",
-    "equals", "String", "setUp", "tearDown", "Meta",
+    "equals", "String", "setUp", "tearDown", "eq", "hash", "cmp", "partial_cmp", "as_ref", "as_mut",
+    "deref", "deref_mut", "size_hint",
 ];
 
 /// A top-level declaration, or a type from elsewhere that the file adds methods to.

@@ -58,7 +58,7 @@ fn cases(outline: &Outline) -> impl Iterator<Item = String> {
         let numbered = words.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_number = numbered.ends_with(' ') || words[numbered.len()..].starts_with('0');
         let words = if is_number { numbered.trim_end() } else { words };
-        words.strip_prefix("should ").unwrap_or(words).to_owned()
+        words.to_owned()
     });
     titles.chain(names)
 }
@@ -79,10 +79,7 @@ fn functions(outline: &Outline) -> impl Iterator<Item = &Entity> {
 
 fn title(text: &str) -> Option<String> {
     let text = doc::plain(text);
-    let text = ["should ", "Test ", "test "]
-        .iter()
-        .find_map(|word| text.strip_prefix(word))
-        .unwrap_or(&text);
+    let text = ["Test ", "test "].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(&text);
     Some(words::fit(text, MAX_TITLE_CHARS)?.trim_end_matches('.').to_owned())
 }
 

@@ -15,8 +15,12 @@ pub(super) fn describe(
     symbols: &[Symbol<'_>],
     own_words: Option<&str>,
 ) -> bool {
-    let Some(web) = outline.web.as_deref() else { return false };
-    let route = Route::of(path);
+    let nothing = Web::default();
+    let web = outline.web.as_deref().unwrap_or(&nothing);
+    // Under `server/api/`, a file that exports no default is a helper.
+    let has_default = outline.exports.iter().any(|export| export.bound_name() == "default");
+    let route = Route::of(path)
+        .filter(|route| route.noun != ENDPOINT || has_default || !web.handlers.is_empty());
     let first = symbols.first();
     let unnamed = web.components.iter().find(|component| name(component).is_none());
     let is_first = |component: &&Component| name(component) == first.map(|symbol| symbol.name);
@@ -31,8 +35,10 @@ pub(super) fn describe(
         line.quote("", &words::capitalized(text));
     }
     if matches!(outline.language.as_deref(), Some("vue" | "svelte" | "astro")) {
-        // Its script holds only its private workings.
-        line.names("Renders ", &web.tags);
+        // Its script holds only its private workings, so that comes last.
+        if !line.names("Renders ", &web.tags) && component.props.is_empty() {
+            line.names("Defines ", symbols::notable(symbols));
+        }
     } else {
         line.names("Also ", symbols::secondary(&symbols[usize::from(is_named)..]));
     }
@@ -96,6 +102,10 @@ fn handlers(
     own_words: Option<&str>,
     symbols: &[Symbol<'_>],
 ) -> bool {
+    let endpoint = route.filter(|route| route.noun == ENDPOINT && web.handlers.is_empty());
+    if let Some(Route { url, .. }) = endpoint {
+        line.say(&format!("Handles requests to {}", code(url)));
+    }
     if web.handlers.is_empty() {
         if web.side == Some(Side::Server) {
             line.say("Server actions");
@@ -121,26 +131,36 @@ struct Route {
     url: String,
 }
 
+const ENDPOINT: &str = "Endpoint";
+
 impl Route {
     fn of(path: &RepoPath) -> Option<Self> {
+        if !matches!(path.extension()?, "js" | "jsx" | "ts" | "tsx" | "vue" | "svelte" | "astro") {
+            return None;
+        }
+        let is_under = |folders: &str| format!("/{path}").contains(folders);
         let (router, noun) = match path.stem() {
             "page" | "route" => ("app", "Page"),
-            "layout" | "template" => ("app", "Layout"),
+            "layout" => ("app", "Layout"),
             "loading" => ("app", "Loading state"),
             "error" => ("app", "Error page"),
             "+page" | "+server" => ("routes", "Page"),
             "+layout" => ("routes", "Layout"),
             // A capital marks a component that some other router mounts.
             stem if stem.starts_with(|c: char| c == '_' || c.is_uppercase()) => return None,
+            _ if is_under("/server/api/") => ("server", ENDPOINT),
+            _ if is_under("/pages/api/") => ("pages", ENDPOINT),
             _ => ("pages", "Page"),
         };
         let mut folders = path.directory().split('/');
         folders.find(|folder| *folder == router)?;
-        let page = Some(path.stem()).filter(|stem| router == "pages" && *stem != "index");
-        let segments: Vec<_> = folders
-            .filter(|folder| !folder.starts_with(['(', '@']) && *folder != "index")
-            .chain(page)
-            .collect();
+        // Groups and slots are folders that no URL shows.
+        let is_hidden =
+            |folder: &str| folder.starts_with('(') || router == "app" && folder.starts_with('@');
+        let page = path.stem().split('.').next().filter(|_| matches!(router, "pages" | "server"));
+        let page = if path.stem().contains("...") { page.map(|_| path.stem()) } else { page };
+        let segments = folders.filter(|folder| !is_hidden(folder)).chain(page);
+        let segments: Vec<_> = segments.filter(|segment| *segment != "index").collect();
         let is_route =
             !segments.iter().any(|s| *s == "components" || s.starts_with(char::is_uppercase));
         is_route.then(|| Self { noun, url: format!("/{}", segments.join("/")) })

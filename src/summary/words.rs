@@ -72,6 +72,7 @@ fn is_note(comment: &str) -> bool {
     ];
     let lower = first_sentence(comment).to_ascii_lowercase();
     openings.iter().any(|opening| lower.starts_with(opening))
+        || first_word(comment).ends_with("Warning")
         || lower.contains("file should ")
         || lower.contains("file must ")
 }
@@ -186,7 +187,12 @@ pub(super) fn spelled_out(name: &str) -> String {
     let mut text = String::with_capacity(name.len() + 4);
     for (at, &character) in characters.iter().enumerate() {
         let previous = at.checked_sub(1).map_or('_', |before| characters[before]);
-        let before_lower = characters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        let is_lower =
+            |offset| characters.get(at + offset).is_some_and(|next: &char| next.is_lowercase());
+        // The plural of an acronym, as in `URLs`.
+        let is_plural =
+            previous.is_uppercase() && characters.get(at + 1) == Some(&'s') && !is_lower(2);
+        let before_lower = is_lower(1) && !is_plural;
         let starts_word = character.is_uppercase() && (!previous.is_uppercase() || before_lower);
         if (character == '_' || starts_word) && !text.is_empty() && !text.ends_with(' ') {
             text.push(' ');

@@ -71,7 +71,7 @@ fn convert(text: &str, out: &mut String, depth: u8) {
                 out.push_str(&rest[1..2]);
                 Some(&rest[2..])
             }
-            '{' => inline_tag(rest, out),
+            '{' => inline_tag(rest, out).or_else(|| braced_link(rest, out)),
             '<' => element(rest, out),
             '&' => ENTITIES.iter().find_map(|(entity, text)| {
                 rest.strip_prefix(entity).inspect(|_| push_text(out, text))
@@ -196,6 +196,14 @@ fn inline_tag<'a>(text: &'a str, out: &mut String) -> Option<&'a str> {
     } else {
         push_code(out, argument);
     }
+    Some(after)
+}
+
+/// RDoc's `{label}[target]`.
+fn braced_link<'a>(text: &'a str, out: &mut String) -> Option<&'a str> {
+    let (label, after) = bracketed(text, b'{', b'}')?;
+    let (_, after) = bracketed(after, b'[', b']')?;
+    push_text(out, label);
     Some(after)
 }
 

@@ -33,6 +33,8 @@ const PROLOGUES: &[&str] = &[
     "#pragma",
     "@echo off",
     "@ECHO OFF",
+    "pushd ",
+    "set -",
     "@charset",
     "'use strict'",
     "\"use strict\"",

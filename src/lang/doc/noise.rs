@@ -32,7 +32,7 @@ const PRAGMAS: &[&str] = &[
     "iwyu ", "jscs:", "jshint ", "jslint ", "ktlint-", "language=", "lint:", "markdownlint-", "mode:",
     "mypy:", "noinspection ", "nolint", "noqa", "nosec", "oxlint-", "phpcs:", "pragma:",
     "prettier-ignore", "pylint:", "pyre-", "pyright:", "resharper ", "rubocop:", "ruff:",
-    "shellcheck ", "sourcemappingurl", "spdx-", "spell-checker:", "stylelint-", "svelte-ignore",
+    "shellcheck ",  "spdx-", "spell-checker:", "stylelint-", "svelte-ignore",
     "swift-tools-version", "swiftformat:", "swiftlint:", "syntax=", "tslint:", "type: ignore", "typed:",
     "v8 ignore", "vi:", "vim:", "warn_indent:", "yaml-language-server:", "yamllint ", "#region",
     "#endregion", "mark:", ":nodoc:", ":stopdoc:", ":markup:", ":schema ", "{@inheritdoc}",
@@ -95,6 +95,7 @@ impl<'a> Line<'a> {
         let initial = first.to_ascii_lowercase() as u8;
         if PRAGMAS.iter().any(|p| p.as_bytes()[0] == initial && starts_with(line, p))
             || line.contains("-*-")
+            || line.contains("sourceMappingURL")
             || is_globals_pragma(line)
         {
             return Self::Pragma;
@@ -106,6 +107,9 @@ impl<'a> Line<'a> {
             '@' | '\\' => Self::of_tag(&line[1..]),
             '#' if line.trim_start_matches('#').starts_with(' ') => {
                 Self::Heading(line.trim_matches(['#', ' ']))
+            }
+            '=' if line.trim_start_matches('=').starts_with(' ') => {
+                Self::Heading(line.trim_matches(['=', ' ']))
             }
             '-' | '=' | '*' | '~' if line.chars().take(3).all(|c| c == first) => {
                 Self::Heading(line.trim_matches([first, ' ']))

@@ -1,11 +1,11 @@
 //! Django's migrations, commands and URL tables, whose declarations are the same in every file.
 
-use super::{Document, scanned};
+use super::{Document, scanned, statements};
 use crate::lang::{Detail, Entity, Outline, doc, python};
 
 /// A Python outline, with what Django's conventions add to it.
 pub(in crate::lang) fn outline(text: &str, detail: Detail) -> Outline {
-    let mut outline = python::outline(text, detail);
+    let mut outline = statements::added(python::outline(text, detail), text);
     let find = |name| {
         outline.entities.iter().find(|entity| entity.name == name && entity.parent.is_none())
     };
@@ -14,10 +14,13 @@ pub(in crate::lang) fn outline(text: &str, detail: Detail) -> Outline {
     if find("Migration").filter(is_based_on).is_some() {
         outline.document = migration(scanned(text)).outline(None).document;
     } else if find("urlpatterns").is_some() && outline.entities.len() <= 3 {
-        let routes = scanned(text).split("path(").skip(1).filter_map(string_at);
+        let routes = scanned(text)
+            .split("path(")
+            .skip(1)
+            .filter_map(|call| string_at(call.trim_start_matches("_(")));
         let routes = routes.map(|route| if route.is_empty() { "/" } else { route });
-        outline.document =
-            Document::of_kind("URL table").listing("route", routes).outline(None).document;
+        let table = Document::of_kind("URL table").listing("route", routes);
+        outline.document = (!table.lists.is_empty()).then(|| Box::new(table));
     } else if find("Command").filter(is_based_on).is_some_and(|command| command.doc.is_none()) {
         outline.doc = outline.doc.or_else(|| help(scanned(text)));
     }

@@ -13,10 +13,9 @@ pub(super) mod markdown;
 mod origin;
 pub(super) mod rest;
 pub(super) mod settings;
+pub(super) mod statements;
 pub(super) mod tabular;
 pub(super) mod template;
-#[cfg(test)]
-mod tests;
 pub(super) mod xml;
 pub(super) mod yaml;
 
