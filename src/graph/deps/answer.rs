@@ -230,7 +230,7 @@ impl ImportGraph<'_> {
 
         let mut affected: Vec<_> = centre.iter().chain(used_by.iter().flatten()).copied().collect();
         affected.sort_unstable();
-        let mut routes: Vec<_> = affected.iter().flat_map(|&file| self.routes(file)).collect();
+        let mut routes: Vec<_> = affected.iter().filter_map(|&file| self.route(file)).collect();
         routes.sort();
         affected.retain(|&file| self.node(file).is_some_and(|node| node.is_test));
         Transitive {
@@ -241,8 +241,9 @@ impl ImportGraph<'_> {
         }
     }
 
-    fn routes(&self, _file: FileId) -> Vec<Route> {
-        Vec::new()
+    fn route(&self, file: FileId) -> Option<Route> {
+        let path = self.path(file);
+        Some(Route { route: self.routes.of(path)?, path: path.clone() })
     }
 
     fn why(&self, first: &[FileId], second: &[FileId]) -> Answer {

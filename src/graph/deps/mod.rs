@@ -16,6 +16,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 pub(crate) use self::answer::{Answer, Question};
 pub(crate) use self::subject::Subject;
+use super::maps::{self, Routes};
 use super::resolve::{self, Resolution, Resolver};
 use crate::config::{Scope, Treatment};
 use crate::lang::{Binding, Flaw, Import, ImportKind, Language, Outline};
@@ -32,6 +33,7 @@ pub(crate) struct ImportGraph<'a> {
     nodes: Vec<Option<Node>>,
     /// For each file, the files that use it, sorted.
     users: Vec<Vec<FileId>>,
+    routes: Routes,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -75,7 +77,7 @@ enum LinkKind {
 /// For each of the snapshot's entries, the files that it uses, sorted.
 ///
 /// For an unchanged tree this is one read from the store; after an edit, one for each source file.
-pub(crate) fn edges(project: &Project) -> Result<Vec<Vec<FileId>>, ReadError> {
+pub(crate) fn edges(project: &Project) -> miette::Result<Vec<Vec<FileId>>> {
     let tree = digest(project, |_| true);
     project.remember_by("edges", &[&tree], || {
         let graph = ImportGraph::new(project, &[], &())?;
@@ -89,7 +91,7 @@ impl<'a> ImportGraph<'a> {
         project: &'a Project,
         subjects: &[Subject],
         progress: &dyn Progress,
-    ) -> Result<Self, ReadError> {
+    ) -> miette::Result<Self> {
         let entries = project.snapshot.entries();
         let treated = project.scope.treat_all(entries);
         let mut is_wanted: Vec<_> = treated.map(|(_, how)| how == Treatment::Listed).collect();
@@ -114,9 +116,19 @@ impl<'a> ImportGraph<'a> {
         });
         let read = read.collect::<Result<Vec<_>, ReadError>>()?;
 
-        let mut nodes: Vec<_> = entries.iter().map(|_| None).collect();
+        let mut nodes: Vec<Option<Node>> = entries.iter().map(|_| None).collect();
         sources.into_iter().zip(read).for_each(|(at, node)| nodes[at] = node);
-        let mut graph = Self { project, nodes, users: vec![Vec::new(); entries.len()] };
+        for (user, used) in implicit_uses(project)? {
+            let link = Link {
+                target: Target::File(used),
+                kind: LinkKind::Implicit,
+                line: None,
+                names: Vec::new(),
+            };
+            nodes[user as usize].get_or_insert_default().links.push(link);
+        }
+        let users = vec![Vec::new(); entries.len()];
+        let mut graph = Self { project, nodes, users, routes: Routes::new(project)? };
         for user in graph.files() {
             graph.uses(user).into_iter().for_each(|used| graph.users[used as usize].push(user));
         }
@@ -216,6 +228,14 @@ impl Link {
     }
 }
 
+/// A template anywhere can change these, so they are stored for the whole tree.
+fn implicit_uses(project: &Project) -> miette::Result<Vec<(FileId, FileId)>> {
+    project.remember_by("implicit uses", &[&digest(project, |_| true)], || {
+        let ids = |(user, used): &(_, _)| id_of(project, user).zip(id_of(project, used));
+        Ok(maps::implicit_uses(project)?.iter().filter_map(ids).collect())
+    })
+}
+
 /// A file with no extension may be a script, which only its first line tells.
 fn may_import(entry: &Entry) -> bool {
     let by_language = |language: &Language| resolve::resolves(language.name);
@@ -233,7 +253,7 @@ fn digest(project: &Project, matters: impl Fn(&RepoPath) -> bool) -> [u8; 16] {
     let mut digest = Xxh3Default::new();
     for entry in project.snapshot.entries() {
         digest.update(entry.path.as_str().as_bytes());
-        digest.update(&[0, u8::from(entry.is_file())]);
+        digest.update(&[0, entry.kind as u8]);
         if matters(&entry.path) && !Scope::is_output(&entry.path) {
             digest.update(entry.id.as_bytes());
         }

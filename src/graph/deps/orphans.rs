@@ -1,5 +1,7 @@
 //! The files that nothing uses and that nothing is known to start.
 
+use std::cell::LazyCell;
+
 use super::{FileId, ImportGraph};
 use crate::graph::resolve::Resolver;
 use crate::lang::Language;
@@ -63,7 +65,14 @@ impl ImportGraph<'_> {
     pub(super) fn orphans(&self, among: impl Iterator<Item = FileId>) -> Vec<FileId> {
         let resolver = Resolver::new(self.project);
         let is_unused = |&file: &FileId| self.node(file).is_some() && self.users(file).is_empty();
-        among.filter(is_unused).filter(|&file| self.needs_a_user(file, &resolver)).collect()
+        let unused = among.filter(is_unused).filter(|&file| self.needs_a_user(file, &resolver));
+        let mut orphans: Vec<_> = unused.collect();
+        for config in self.project.listed().filter(|entry| may_name_files(&entry.path)) {
+            let text = LazyCell::new(|| self.project.snapshot.text(config).ok().flatten());
+            let is_named = |name: String| text.as_ref().is_some_and(|text| text.contains(&name));
+            orphans.retain(|&file| !name_in(&config.path, self.path(file)).is_some_and(is_named));
+        }
+        orphans
     }
 
     fn needs_a_user(&self, file: FileId, resolver: &Resolver<'_>) -> bool {
@@ -77,9 +86,30 @@ impl ImportGraph<'_> {
             && entry.kind != EntryKind::Executable
             && summary::role(&entry.path, &facts) == Role::Source
             && !is_found_by_convention(&entry.path)
+            && self.routes.of(&entry.path).is_none()
             && !resolver.is_entry_point(&entry.path)
             && !is_script()
     }
+}
+
+/// Configs load files by name, as a test runner's does its set-up file.
+fn may_name_files(path: &RepoPath) -> bool {
+    matches!(path.extension(), None | Some("cfg" | "ini" | "json" | "sh" | "toml" | "yaml" | "yml"))
+        || path.stem().contains("config")
+        || is_python_settings(path)
+}
+
+fn is_python_settings(path: &RepoPath) -> bool {
+    path.extension() == Some("py") && (path.as_str().contains("settings") || path.stem() == "urls")
+}
+
+/// How `config` would spell `file`, if it could name it at all.
+fn name_in(config: &RepoPath, file: &RepoPath) -> Option<String> {
+    if is_python_settings(config) || config.name() == "pyproject.toml" {
+        let package = file.directory().rsplit('/').next()?;
+        return (file.extension() == Some("py")).then(|| format!("{package}.{}", file.stem()));
+    }
+    file.relative_to(config.directory()).map(str::to_owned)
 }
 
 fn is_found_by_convention(path: &RepoPath) -> bool {

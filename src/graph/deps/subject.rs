@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{FileId, ImportGraph, Link, LinkKind, id_of, may_import};
 use crate::config::Treatment;
+use crate::graph::maps;
 use crate::lang::{Binding, Entity, EntityKind};
 use crate::path::RepoPath;
 use crate::project::Project;
@@ -42,34 +43,42 @@ impl Subject {
         files.map(|file| Self { file, part: Part::InFolder }).collect()
     }
 
-    /// The files that declare a symbol called `name`, or else have that name or end of a path.
+    /// The declarations or components called `name`, or else the files whose paths end so.
     pub fn named(project: &Project, name: &str) -> miette::Result<Vec<Self>> {
         let sources: Vec<_> = project.listed().filter(|entry| may_import(entry)).collect();
         let declared = sources.par_iter().map(|entry| declaration(project, entry, name));
         let declared = declared.collect::<Result<Vec<_>, ReadError>>()?;
         let best = declared.iter().flatten().map(|(rank, _)| *rank).min();
-        let mut found = Vec::new();
-        for (entry, declaration) in sources.iter().zip(declared) {
-            let part = match declaration.filter(|(rank, _)| Some(*rank) == best) {
-                Some((_, part)) => part,
-                None => continue,
-            };
-            found.extend(id_of(project, &entry.path).map(|file| Self { file, part }));
+        let subject = |path, part| id_of(project, path).map(|file| Self { file, part });
+        let components = match best {
+            Some(Rank::Exported) => Vec::new(),
+            _ => maps::components_named(project, name)?,
+        };
+        if !components.is_empty() {
+            return Ok(components.iter().filter_map(|path| subject(path, Part::Whole)).collect());
         }
-        if !found.is_empty() {
-            return Ok(found);
-        }
-        let stems = sources.iter().map(|entry| module_name(&entry.path));
-        let stem = name.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(name);
-        let scored =
-            stems.zip(&sources).map(|(own, entry)| (strsim::jaro_winkler(own, stem), entry));
-        let nearest = scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0));
-        let help = nearest.map_or_else(
-            || "`lexi find` searches by topic; files that git ignores are not read".to_owned(),
-            |(_, entry)| format!("did you mean {}?", entry.path),
-        );
-        Err(miette!(help = help, "no file, component or symbol is called `{}`", printable(name)))
+        let best = best.ok_or_else(|| unknown(name, &sources))?;
+        let found = sources.iter().zip(declared).filter_map(|(entry, declaration)| {
+            let (_, part) = declaration.filter(|(rank, _)| *rank == best)?;
+            subject(&entry.path, part)
+        });
+        Ok(found.collect())
     }
+}
+
+fn unknown(name: &str, sources: &[&Entry]) -> miette::Report {
+    let file_name = name.rsplit('/').next().unwrap_or(name);
+    let stem = file_name.split('.').next().unwrap_or(file_name).to_lowercase();
+    let typos =
+        |entry: &Entry| strsim::osa_distance(&module_name(&entry.path).to_lowercase(), &stem);
+    let close = sources.iter().filter(|entry| typos(entry) <= stem.len().div_ceil(4));
+    let nearest =
+        close.min_by_key(|entry| (typos(entry), strsim::levenshtein(entry.path.as_str(), name)));
+    let help = match nearest {
+        Some(entry) => format!("did you mean {}?", entry.path),
+        None => "`lexi find` searches by topic; files that git ignores are not read".to_owned(),
+    };
+    miette!(help = help, "no file, component or symbol is called `{}`", printable(name))
 }
 
 /// How well a file answers to a name, best first.

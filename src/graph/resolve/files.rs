@@ -7,7 +7,7 @@ use crate::facts::Content;
 use crate::lang::Outline;
 use crate::path::RepoPath;
 use crate::project::Project;
-use crate::snapshot::Entry;
+use crate::snapshot::{Child, Entry, EntryKind};
 
 pub(super) struct Files<'a> {
     project: &'a Project,
@@ -26,6 +26,14 @@ impl<'a> Files<'a> {
         entries.filter(|entry| entry.is_file()).map(|entry| &entry.path)
     }
 
+    /// The regular files directly in `directory`, sorted.
+    pub fn inside(&self, directory: &RepoPath) -> impl Iterator<Item = &'a RepoPath> + use<'a> {
+        self.project.snapshot.children(directory).filter_map(|child| match child {
+            Child::Entry(entry) if entry.is_file() => Some(&entry.path),
+            _ => None,
+        })
+    }
+
     /// Every regular file called `name`, sorted.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &'a RepoPath> + use<'a, '_> {
         let entries = self.project.snapshot.entries();
@@ -40,7 +48,8 @@ impl<'a> Files<'a> {
         rest[..count].iter().map(move |&at| &entries[at].path)
     }
 
-    /// The regular file that `relative`, with its `.` and `..`, leads to from `directory`.
+    /// The file that `relative`, with its `.` and `..`, leads to from `directory`. A symlink counts
+    /// as a file itself, and is not followed.
     pub fn at(&self, directory: &str, relative: &str) -> Option<RepoPath> {
         self.entry(&joined(directory, relative)?).map(|entry| entry.path.clone())
     }
@@ -74,7 +83,7 @@ impl<'a> Files<'a> {
     }
 
     fn entry(&self, path: &str) -> Option<&'a Entry> {
-        self.project.snapshot.get(path).filter(|entry| entry.is_file())
+        self.project.snapshot.get(path).filter(|entry| entry.kind != EntryKind::Submodule)
     }
 }
 

@@ -63,12 +63,12 @@ impl Module {
 }
 
 fn package(files: &Files<'_>, folder: Option<String>) -> Resolution {
-    let Some(folder) = folder else { return Resolution::Unresolved };
-    let sources = files.below(&folder).filter(|path| {
-        path.extension() == Some("go")
-            && path.directory() == folder
-            && !path.stem().ends_with("_test")
-    });
+    let Some(folder) = folder.and_then(|folder| RepoPath::new(&folder).ok()) else {
+        return Resolution::Unresolved;
+    };
+    let is_source =
+        |path: &&RepoPath| path.extension() == Some("go") && !path.stem().ends_with("_test");
+    let sources = files.inside(&folder).filter(is_source);
     let sources: Vec<_> = sources.cloned().collect();
     if sources.is_empty() { Resolution::Unresolved } else { Resolution::Files(sources) }
 }

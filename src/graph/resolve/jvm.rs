@@ -37,7 +37,10 @@ impl Packages {
                     let top = outline.entities.iter().filter(|entity| entity.parent.is_none());
                     // Java knows a file's functions as members of `NameKt`.
                     let facade = format!("{}Kt", path.stem());
-                    packages.add(path, package, top.map(|e| e.name.as_str()).chain([&*facade]));
+                    // The stem stands in for a class that a syntax error hid.
+                    let stem = outline.flaw.map(|_| path.stem());
+                    let names = top.map(|entity| entity.name.as_str()).chain(stem);
+                    packages.add(path, package, names.chain([facade.as_str()]));
                 }
                 _ => {}
             }
@@ -56,18 +59,16 @@ impl Packages {
         if let Some(declaring) = prefixes.find_map(|name| self.declarations.get(name)) {
             return nearest(from, declaring.iter()).into();
         }
+        // The last name is what is imported, which in Kotlin may be a lower-case function.
+        let package = name.rsplit_once('.').filter(|_| !is_wildcard).map_or(name, |(left, _)| left);
         let parts: Vec<_> =
-            name.split('.').take_while(|p| !p.starts_with(char::is_uppercase)).collect();
-        let is_ours = |package: &str| self.members.contains_key(package);
-        match parts.as_slice() {
-            [] => Resolution::Unresolved,
-            [first, ..] if PLATFORM.contains(first) => Resolution::Builtin,
-            _ if is_ours(&parts.join("."))
-                || name.rsplit_once('.').is_some_and(|(p, _)| is_ours(p)) =>
-            {
-                Resolution::Unresolved
-            }
-            _ => Resolution::Package(parts[..parts.len().min(3)].join(".")),
+            package.split('.').take_while(|part| !part.starts_with(char::is_uppercase)).collect();
+        match parts.first() {
+            // A class of this file, or of the package without a name.
+            None => Resolution::Files(Vec::new()),
+            Some(_) if self.members.contains_key(&parts.join(".")) => Resolution::Unresolved,
+            Some(first) if PLATFORM.contains(first) => Resolution::Builtin,
+            Some(_) => Resolution::Package(parts[..parts.len().min(3)].join(".")),
         }
     }
 

@@ -22,6 +22,9 @@ use crate::lang::{Import, Language};
 use crate::path::RepoPath;
 use crate::project::Project;
 
+/// No real specifier is longer, and some look-ups take time quadratic in its length.
+const MAX_SPECIFIER_BYTES: usize = 1024;
+
 /// Shared between threads; it reads manifests and configs once, when first needed.
 ///
 /// No initialiser may use rayon: a thread that stole work there could wait on its own lock.
@@ -64,6 +67,8 @@ impl<'a> Resolver<'a> {
     pub fn resolve(&self, from: &RepoPath, language: &str, import: &Import) -> Resolution {
         let files = &self.files;
         let mut resolution = match language {
+            _ if import.specifier.starts_with("data:") => Resolution::Builtin,
+            _ if import.specifier.len() > MAX_SPECIFIER_BYTES => Resolution::Unresolved,
             "c" | "c-header" | "cpp" => include::resolve(files, from, import),
             "go" => self.go.get_or_init(|| go::Modules::new(files)).resolve(files, from, import),
             "java" | "kotlin" => {

@@ -12,14 +12,18 @@ pub(super) struct Autoload {
     folders: Vec<(String, String)>,
     /// A namespace prefix, and the package that a `composer.lock` gives for it.
     packages: Vec<(String, String)>,
+    /// The packages that the manifests require.
+    required: Vec<String>,
 }
 
 impl Autoload {
     pub fn new(files: &Files<'_>) -> Self {
         let is_own = |path: &&RepoPath| !path.components().any(|name| name == "vendor");
-        let mut folders = Vec::new();
+        let (mut folders, mut required) = (Vec::new(), Vec::new());
         for path in files.named("composer.json").filter(is_own) {
             let Some(manifest) = files.json(path) else { continue };
+            let lists = [&manifest["require"], &manifest["require-dev"]].map(Value::as_object);
+            required.extend(lists.into_iter().flatten().flat_map(|list| list.keys().cloned()));
             let rules = rules(&manifest["autoload"]).chain(rules(&manifest["autoload-dev"]));
             folders.extend(rules.filter_map(|(p, to)| Some((p, joined(path.directory(), &to)?))));
         }
@@ -33,7 +37,7 @@ impl Autoload {
                 packages.extend(prefixes.map(|(prefix, _)| (prefix, name.to_owned())));
             }
         }
-        Self { folders, packages }
+        Self { folders, packages, required }
     }
 
     pub fn resolve(&self, files: &Files<'_>, from: &RepoPath, import: &Import) -> Resolution {
@@ -53,12 +57,25 @@ impl Autoload {
             return Some(file).into();
         }
         let locked = matching(&self.packages, class).min_by_key(|(rest, _)| rest.len());
-        match (locked, class.split_once('\\')) {
-            (Some((_, package)), _) => Resolution::Package(package.to_owned()),
-            (_, None) => Resolution::Builtin,
+        let package = locked.map(|(_, package)| package).or_else(|| self.likely_package(class));
+        match (package, class.split_once('\\')) {
+            (_, None) if locked.is_none() => Resolution::Builtin,
+            (Some(package), _) => Resolution::Package(package.to_owned()),
             _ if rules.iter().any(|(rest, _)| rest.len() < class.len()) => Resolution::Unresolved,
-            (_, Some((vendor, _))) => Resolution::Package(vendor.to_owned()),
+            _ => Resolution::Package(class.split('\\').next().unwrap_or(class).to_owned()),
         }
+    }
+
+    /// Without a lock file: `psr/http-message` for `Psr\Http\Message\…`, `nikic/fast-route` for
+    /// `FastRoute\…`.
+    fn likely_package(&self, class: &str) -> Option<&str> {
+        let letters = |name: &str| name.to_lowercase().replace(['/', '\\', '-', '_'], "");
+        let (whole, vendor) = (letters(class), letters(class.split('\\').next()?));
+        let fits = |package: &&String| {
+            let Some((_, project)) = package.split_once('/') else { return false };
+            whole.starts_with(&letters(package)) || letters(project) == vendor
+        };
+        self.required.iter().filter(fits).max_by_key(|package| package.len()).map(String::as_str)
     }
 }
 

@@ -131,3 +131,148 @@ fn copy() { crate::os::open(); crate::inline::deep::run(); }
     core/src/lib.rs: inline::deep -> core/src/inline/deep.rs
     ");
 }
+
+#[test]
+fn go_modules() {
+    assert_snapshot!(resolved(r#"
+--- go.mod
+module example.com/app
+require (
+    example.com/app/v2 v2.0.0
+    github.com/a/b/v3 v3.1.0 // indirect
+)
+--- main.go
+package main
+import ("fmt"; "example.com/app/store"; "example.com/app/gone"; "example.com/tools/lint")
+import ("example.com/app/v2/store"; "github.com/a/b/v3/c")
+--- store/a.go
+--- store/a_test.go
+--- store/b.go
+--- store/sql/c.go
+--- tools/go.mod
+module example.com/tools
+--- tools/lint/lint.go
+"#), @r"
+    main.go: fmt -> builtin
+    main.go: example.com/app/store -> store/a.go store/b.go
+    main.go: example.com/app/gone -> unresolved
+    main.go: example.com/tools/lint -> tools/lint/lint.go
+    main.go: example.com/app/v2/store -> package example.com/app/v2
+    main.go: github.com/a/b/v3/c -> package github.com/a/b/v3
+    ");
+}
+
+#[test]
+fn java_and_kotlin_packages() {
+    assert_snapshot!(resolved("
+--- app/Main.java
+package com.acme;
+import java.util.List;
+import com.acme.model.User.Role;
+import static com.acme.model.TextKt.slug;
+import com.acme.model.*;
+import com.acme.model.Gone;
+import org.junit.jupiter.api.Test;
+--- app/Run.kt
+package com.acme
+import com.acme.model.slug
+import okio.buffer
+--- model/User.java
+package com.acme.model;
+class User {}
+--- shared/Text.kt
+package com.acme.model
+fun slug() {}
+"), @r"
+    app/Main.java: java.util.List -> builtin
+    app/Main.java: com.acme.model.User.Role -> model/User.java
+    app/Main.java: com.acme.model.TextKt.slug -> shared/Text.kt
+    app/Main.java: com.acme.model -> model/User.java shared/Text.kt
+    app/Main.java: com.acme.model.Gone -> unresolved
+    app/Main.java: org.junit.jupiter.api.Test -> package org.junit.jupiter
+    app/Run.kt: com.acme.model.slug -> shared/Text.kt
+    app/Run.kt: okio.buffer -> package okio
+    ");
+}
+
+#[test]
+fn php_classes_and_required_files() {
+    assert_snapshot!(resolved(r#"
+--- composer.json
+{ "autoload": { "psr-4": { "App\\": ["src/", "extra/"] }, "psr-0": { "Old\\": "lib" } },
+  "require": { "psr/http-message": "2" } }
+--- composer.lock
+{ "packages": [{ "name": "nesbot/carbon", "autoload": { "psr-4": { "Carbon\\": "src" } } }] }
+--- extra/Models/User.php
+--- lib/Old/Mailer.php
+--- legacy/Cart.php
+<?php namespace Shop; class Cart {}
+--- public/index.php
+<?php
+use App\Models\{User, Gone};
+use Old\Mailer, Shop\Cart, Exception;
+use Carbon\Carbon, Psr\Http\Message\UriInterface;
+require __DIR__ . '/../legacy/Cart.php';
+require __DIR__ . '/../vendor/autoload.php';
+"#), @r"
+    public/index.php: App\Models\User -> extra/Models/User.php
+    public/index.php: App\Models\Gone -> unresolved
+    public/index.php: Old\Mailer -> lib/Old/Mailer.php
+    public/index.php: Shop\Cart -> legacy/Cart.php
+    public/index.php: Exception -> builtin
+    public/index.php: Carbon\Carbon -> package nesbot/carbon
+    public/index.php: Psr\Http\Message\UriInterface -> package psr/http-message
+    public/index.php: ./../legacy/Cart.php -> legacy/Cart.php
+    public/index.php: ./../vendor/autoload.php -> builtin
+    ");
+}
+
+#[test]
+fn c_includes() {
+    assert_snapshot!(resolved(r#"
+--- include/net/api.h
+--- src/compat/errno.h
+--- src/unix/internal.h
+--- src/win/internal.h
+--- src/unix/poll/epoll.c
+#include "internal.h"
+#include "../../win/internal.h"
+#include <net/api.h>
+#include <errno.h>
+#include <openssl/ssl.h>
+#include "config.h"
+"#), @r"
+    src/unix/poll/epoll.c: internal.h -> src/unix/internal.h
+    src/unix/poll/epoll.c: ../../win/internal.h -> src/win/internal.h
+    src/unix/poll/epoll.c: net/api.h -> include/net/api.h
+    src/unix/poll/epoll.c: errno.h -> builtin
+    src/unix/poll/epoll.c: openssl/ssl.h -> package openssl
+    src/unix/poll/epoll.c: config.h -> unresolved
+    ");
+}
+
+#[test]
+fn shell_and_ruby_scripts() {
+    assert_snapshot!(resolved(r#"
+--- bin/deploy
+#!/bin/sh
+. "$(dirname "$0")/../lib/log.sh"
+source "${ROOT}/lib/log.sh"
+source "$1"
+--- lib/log.sh
+--- lib/shop/cart.rb
+--- lib/shop.rb
+require_relative 'shop/cart'
+require 'shop/cart'
+require 'json'
+require 'rack/test'
+"#), @r"
+    bin/deploy: $(dirname $0)/../lib/log.sh -> lib/log.sh
+    bin/deploy: ${ROOT}/lib/log.sh -> lib/log.sh
+    bin/deploy: $1 -> unresolved
+    lib/shop.rb: shop/cart -> lib/shop/cart.rb
+    lib/shop.rb: shop/cart -> lib/shop/cart.rb
+    lib/shop.rb: json -> builtin
+    lib/shop.rb: rack/test -> package rack
+    ");
+}

@@ -10,33 +10,12 @@ use super::{Source, is_visible, string_value};
 use crate::lang::{Binding, Call, Detail, Import, ImportKind};
 
 /// Lower-case names ahead of `::` that are no module worth an import.
-const NOT_MODULES: &[&str] = &[
-    "alloc",
-    "bool",
-    "char",
-    "clippy",
-    "core",
-    "diagnostic",
-    "f32",
-    "f64",
-    "i128",
-    "i16",
-    "i32",
-    "i64",
-    "i8",
-    "isize",
-    "rustdoc",
-    "rustfmt",
-    "self",
-    "std",
-    "str",
-    "u128",
-    "u16",
-    "u32",
-    "u64",
-    "u8",
-    "usize",
-];
+const NOT_MODULES: &str = "\
+    alloc bool char clippy core diagnostic f32 f64 i8 i16 i32 i64 i128 isize rustdoc rustfmt self \
+    std str u8 u16 u32 u64 u128 usize";
+
+/// Every leaf of a `use` tree copies the path above it.
+const MAX_PATH_NAMES: usize = 64;
 
 pub(super) struct Paths {
     detail: Detail,
@@ -179,7 +158,8 @@ impl Paths {
                 && !ahead.ends_with([':', '.'])
                 && name.starts_with(|c: char| c.is_ascii_lowercase())
                 && (ahead.ends_with("use ")
-                    || !NOT_MODULES.contains(&name) && !self.local_names.contains(name));
+                    || !self.local_names.contains(name)
+                        && NOT_MODULES.split(' ').all(|it| it != name));
             if is_path || after.starts_with('!') && name.starts_with("include") {
                 starts.push(offset + ahead.len());
             }
@@ -221,6 +201,7 @@ fn flatten<'a>(node: Node<'_>, source: Source<'a>, prefix: &[&'a str], leaves: &
         prefix.iter().copied().chain(names).collect::<Vec<_>>()
     };
     let mut path = match node.kind() {
+        _ if prefix.len() > MAX_PATH_NAMES => return,
         "use_list" => {
             let mut cursor = node.walk();
             return node

@@ -1,4 +1,4 @@
-//! The aliases and modules that SvelteKit, Nuxt and Vue CLI would generate on installing.
+//! The aliases and modules that frameworks such as SvelteKit and Nuxt generate on installing.
 
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,7 @@ const NUXT: Conventions = &[
     ("assets", &["app/assets", "assets"]),
 ];
 const SVELTEKIT: Conventions = &[("$lib", &["src/lib"]), ("#lib", &["src/lib"])];
+const DOCUSAURUS: Conventions = &[("@site", &[""]), ("@theme", &["src/theme"])];
 const VUE_CLI: Conventions = &[("@", &["src"]), ("~@", &["src"])];
 
 /// The modules that a framework supplies, with all below them.
@@ -52,6 +53,7 @@ impl Frameworks {
                 "nuxt.config" => NUXT,
                 "svelte.config" => SVELTEKIT,
                 "vue.config" => VUE_CLI,
+                "docusaurus.config" => DOCUSAURUS,
                 // Newer SvelteKit apps have no config file of their own.
                 "app" if path.name() == "app.html" => {
                     let folder = path.directory().strip_suffix("src")?.trim_end_matches('/');

@@ -1,6 +1,6 @@
 //! The files that a pattern matches, as in `import.meta.glob`.
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use super::{Resolution, Search, is_relative};
 use crate::graph::resolve::files::joined;
@@ -10,7 +10,7 @@ use crate::path::RepoPath;
 /// A pattern below a folder. The folder is kept apart, since its name may be `[id]`.
 struct Pattern {
     folder: String,
-    matcher: GlobMatcher,
+    matcher: GlobSet,
 }
 
 /// The names of a glob import are the patterns that it leaves out.
@@ -42,9 +42,9 @@ impl Pattern {
             folders.find(|folder| search.files.is_directory(folder))?
         };
         let rest = if rest.contains('|') { with_braces(rest) } else { rest.to_owned() };
-        let matcher =
-            GlobBuilder::new(&rest).literal_separator(true).build().ok()?.compile_matcher();
-        Some(Self { folder, matcher })
+        let glob = GlobBuilder::new(&rest).literal_separator(true).build().ok()?;
+        // A set reports a pattern too complex to compile, where a single matcher panics.
+        Some(Self { folder, matcher: GlobSet::new([glob]).ok()? })
     }
 
     /// Like bundlers, it skips hidden and installed files, and so never matches lexi's own.
