@@ -49,8 +49,8 @@ impl Packages {
     }
 
     pub fn resolve(&self, from: &RepoPath, import: &Import) -> Resolution {
-        let name = import.specifier.trim_end_matches(".*");
-        let is_wildcard = name != import.specifier || import.names.iter().any(|n| n.name == "*");
+        let name = import.specifier.as_str();
+        let is_wildcard = import.names.iter().any(|n| n.name == "*");
         if let Some(members) = self.members.get(name).filter(|_| is_wildcard) {
             return Resolution::Files(members.clone());
         }

@@ -21,7 +21,7 @@ const ITEM_KEYWORDS: &[&str] =
 
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
     let Some(tree) = syntax::parse(text, &tree_sitter_rust::LANGUAGE.into()) else {
-        return Outline { flaw: Some(Flaw::SyntaxError), ..Outline::default() };
+        return Outline { flaw: Some(Flaw::TooDeep), ..Outline::default() };
     };
     let mut reader = Reader { entities: Vec::new(), paths: Paths::new(detail) };
     let source = Source { text, first_line: 1, macro_depth: 0 };
