@@ -1,6 +1,6 @@
 //! What a file is to the maps: a component of some type, a utility, or neither.
 
-use super::module::{DEFAULT, Export, Module, is_script};
+use super::module::{DEFAULT, Module, is_script};
 use super::packages::Package;
 use super::routes::{Role, Route};
 use crate::config::Framework;
@@ -60,10 +60,13 @@ impl File<'_> {
         self.state_type().or_else(by_folder)
     }
 
-    /// A `.tsx` file may define a component that renders nothing of its own.
+    /// A component may have no markup: it returns nothing, or only loads another.
     fn has_view(&self) -> bool {
         let has_jsx_extension = matches!(self.path.extension(), Some("tsx" | "jsx"));
-        self.module.renders || (has_jsx_extension && self.module.exports_capitalised)
+        let is_component = |name: &str| name == DEFAULT || is_pascal_case(name);
+        self.module.renders
+            || ((has_jsx_extension || self.module.is_lazy)
+                && self.module.own_names().any(is_component))
     }
 
     /// Hooks, composables, contexts and stores, which need no markup.
@@ -73,8 +76,8 @@ impl File<'_> {
         let stem = self.path.stem().to_ascii_lowercase();
         let is_plain = !self.has_view();
         let is_named = |words: &[&str]| words.iter().any(|word| stem.contains(word));
-        let has_hook = self.own_exports().any(is_hook_name);
-        let has_own = self.own_exports().next().is_some();
+        let has_hook = self.module.own_names().any(is_hook_name);
+        let has_own = self.module.own_names().next().is_some();
         if self.module.has_context && (is_plain || is_named(&["context", "provider"])) {
             Some("context")
         } else if self.module.has_store && is_plain && has_own {
@@ -87,7 +90,7 @@ impl File<'_> {
                 // A server's hooks are not React's.
                 Some("hook") => (has_hook || self.exports(DEFAULT)).then_some(hook),
                 Some(state @ ("composable" | "context" | "store")) => Some(state),
-                _ => (has_hook && self.own_exports().all(is_hook_name)).then_some(hook),
+                _ => (has_hook && !self.is_utility()).then_some(hook),
             }
         } else {
             None
@@ -148,7 +151,7 @@ impl File<'_> {
         let mut names = self.folders().chain(self.path.stem().rsplit(['.', '-']).next());
         is_script(self.language)
             && self.route.is_none()
-            && self.own_exports().next().is_some()
+            && self.module.own_names().next().is_some()
             && names.any(|name| UTILITY_NAMES.contains(&name))
     }
 
@@ -160,11 +163,10 @@ impl File<'_> {
     fn exports(&self, name: &str) -> bool {
         self.module.exports.contains_key(name)
     }
+}
 
-    fn own_exports(&self) -> impl Iterator<Item = &str> {
-        let own = self.module.exports.iter().filter(|(_, export)| **export == Export::Own);
-        own.map(|(name, _)| name.as_str())
-    }
+fn is_pascal_case(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase))
 }
 
 /// `useCart` or `use-cart`, but not `user`.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::packages::Package;
 use crate::lang::web::{Angular, AngularRole, Element, Handler, Query, Web};
@@ -18,7 +18,10 @@ pub(super) const WHOLE: &str = "*";
 const TEST_FOLDERS: [&str; 5] = ["__tests__", "__mocks__", "__stories__", ".storybook", "cypress"];
 
 /// Deeper in a package, a folder of such a name may be a route.
-const TOP_TEST_FOLDERS: [&str; 3] = ["test", "tests", "e2e"];
+const TOP_TEST_FOLDERS: [&str; 4] = ["test", "tests", "testing", "e2e"];
+
+/// Scripts in these folders of a package are served or shipped as they are, and no part of its app.
+const SERVED_FOLDERS: [&str; 3] = ["public/", "static/", "dist/"];
 
 const TEST_ENDINGS: [&str; 7] = ["test", "spec", "stories", "story", "cy", "e2e", "d"];
 
@@ -30,8 +33,10 @@ pub(super) struct Module {
     pub exports: BTreeMap<String, Export>,
     /// Whether it holds markup, or a component by another sign.
     pub renders: bool,
-    /// Whether it exports a function or constant that is named like a component.
-    pub exports_capitalised: bool,
+    /// The name of its default export, where that is declared in it and has one.
+    pub default_name: Option<String>,
+    /// Whether it loads a component on demand, by `lazy` or the like.
+    pub is_lazy: bool,
     pub has_context: bool,
     pub has_store: bool,
     /// The tags of a Vue template that no import explains, in Pascal case.
@@ -72,7 +77,8 @@ pub(super) fn language_of(path: &RepoPath, package: Option<&Package>) -> Option<
     let is_test = top.is_some_and(|top| TOP_TEST_FOLDERS.contains(&top))
         || inner.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
         || path.stem().rsplit_once('.').is_some_and(|(_, ending)| TEST_ENDINGS.contains(&ending));
-    (!is_test).then_some(language)
+    let is_served = is_script(language) && SERVED_FOLDERS.iter().any(|it| inner.starts_with(it));
+    (!is_test && !is_served).then_some(language)
 }
 
 pub(super) fn web_language(path: &RepoPath) -> Option<&'static str> {
@@ -90,16 +96,16 @@ impl Module {
         let nothing = Web::default();
         let web = outline.web.as_deref().unwrap_or(&nothing);
         let bound = bound_names(&outline.imports);
-        let exports = exports(outline, &bound);
-        let is_component = |name: &String| name == DEFAULT || is_pascal_case(name);
+        let default = outline.exports.iter().find(|export| export.bound_name() == DEFAULT);
         let is_declarable = |angular: &&Angular| {
             angular.role == AngularRole::Component || angular.selector.is_some()
         };
         let mut module = Self {
             imports: outline.imports.iter().map(|it| as_used(it, &web.members)).collect(),
             renders: web.has_markup || !web.components.is_empty(),
-            exports_capitalised: exports.iter().any(|(n, e)| *e == Export::Own && is_component(n)),
-            exports,
+            exports: exports(outline, &bound),
+            default_name: default.map(|export| export.name.clone()),
+            is_lazy: bound.contains_key("lazy") || bound.contains_key("defineAsyncComponent"),
             has_context: !web.contexts.is_empty(),
             has_store: !web.stores.is_empty(),
             angular: (web.components.iter().flat_map(|it| &it.angular))
@@ -117,6 +123,14 @@ impl Module {
             module.add_implicit(outline, web, &bound, package);
         }
         module
+    }
+
+    /// What it exports and declares itself, with a default export under its declared name.
+    pub fn own_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.exports.iter().filter(|(_, export)| **export == Export::Own);
+        own.map(|(name, _)| {
+            self.default_name.as_ref().filter(|_| name == DEFAULT).unwrap_or(name).as_str()
+        })
     }
 
     /// Adds what may name another file without an import, as far as the package allows that.
@@ -183,12 +197,15 @@ fn as_used(import: &Import, members: &[String]) -> Import {
 }
 
 fn exports(outline: &Outline, bound: &Bound) -> BTreeMap<String, Export> {
-    // Whether each top-level name is a value, and whether it is public.
+    // Whether each top-level name is a value, and whether its declaration exports it.
+    let listed: FxHashSet<_> = outline.exports.iter().map(|export| &export.name).collect();
     let mut declared = BTreeMap::<&str, (bool, bool)>::new();
     for entity in outline.entities.iter().filter(|it| it.parent.is_none() && it.scope.is_empty()) {
         let (is_value, is_public) = declared.entry(&entity.name).or_default();
         *is_value |= !matches!(entity.kind, EntityKind::Interface | EntityKind::Type);
-        *is_public |= entity.is_public;
+        let says_so = entity.signature.starts_with("export ")
+            && !entity.signature.starts_with("export default");
+        *is_public |= entity.is_public && (says_so || !listed.contains(&entity.name));
     }
     let public = declared.iter().filter(|(_, flags)| **flags == (true, true));
     let mut exports: BTreeMap<_, _> =
@@ -214,10 +231,6 @@ fn exports(outline: &Outline, bound: &Bound) -> BTreeMap<String, Export> {
 
 fn set<T: Clone + Ord>(items: &[T]) -> BTreeSet<T> {
     items.iter().cloned().collect()
-}
-
-fn is_pascal_case(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) && (name.len() == 1 || name.contains(char::is_lowercase))
 }
 
 /// `MyButton` for `my-button`.

@@ -78,7 +78,7 @@ impl Route {
             }
             _ => return None,
         };
-        Some(Self { role, url: url_of(url) })
+        Some(Self { role, url: url_of(url, package) })
     }
 }
 
@@ -116,10 +116,10 @@ fn is_solid_start(package: &Package) -> bool {
 }
 
 /// Groups, slots and a last `index` are no part of a URL.
-fn url_of(path: &str) -> String {
+fn url_of(path: &str, package: &Package) -> String {
+    let is_slot = |name: &str| name.starts_with('@') && package.framework == Some(Framework::Next);
     let is_group = |name: &str| name.starts_with('(') && name.ends_with(')');
-    let shown =
-        path.split('/').filter(|it| !it.is_empty() && !is_group(it) && !it.starts_with('@'));
+    let shown = path.split('/').filter(|it| !it.is_empty() && !is_group(it) && !is_slot(it));
     let mut names: Vec<_> = shown.collect();
     names.pop_if(|last| *last == "index");
     format!("/{}", names.join("/"))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::kinds::Kind;
 use super::map::{self, Map, MapKind, Table, list};
-use super::module::Export;
+
 use super::names::{own_name, word};
 use super::relations::Relations;
 use super::routes::{Role, Route};
@@ -129,8 +129,7 @@ impl<'a> Selection<'a> {
     fn utilities(&self) -> Table {
         let utilities = self.sources().filter(|(_, source)| source.kind == Kind::Utility);
         let rows = utilities.map(|(at, source)| {
-            let own = source.module.exports.iter().filter(|(_, export)| **export == Export::Own);
-            vec![source.path.to_string(), list(own.map(|(name, _)| word(name))), self.users(at)]
+            vec![source.path.to_string(), list(source.module.own_names().map(word)), self.users(at)]
         });
         Table::new(map::UTILITIES, rows)
     }

@@ -25,10 +25,10 @@ use oxc_ast::ast::{Comment, Expression, Program};
 use oxc_ast_visit::Visit;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{SourceType, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::web::{Side, Web};
-use super::{Detail, Lines, Outline};
+use super::{Detail, Lines, Outline, limits};
 
 /// A larger arena is freed after its file, so that one bundle does not swell a thread for good.
 const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;
@@ -111,7 +111,8 @@ pub(super) struct Reader<'a> {
     clients: FxHashMap<&'a str, &'static str>,
     /// The imported names that stand for the environment.
     environments: Vec<String>,
-    is_angular: bool,
+    /// The specifiers of its import declarations.
+    modules: FxHashSet<&'a str>,
     jsx_count: usize,
 }
 
@@ -133,13 +134,20 @@ impl<'a> Reader<'a> {
             texts: Default::default(),
             clients: Default::default(),
             environments: Vec::new(),
-            is_angular: false,
+            modules: Default::default(),
             jsx_count: 0,
         }
     }
 
     /// Reads one script, which starts at `offset` in the file.
     pub fn script(&mut self, source: &str, offset: usize, dialect: Dialect) {
+        // A whole file has been measured before it gets here.
+        if self.host != Host::Script
+            && let Some(flaw) = limits::script_exceeded(source)
+        {
+            self.outline.flaw = Some(flaw);
+            return;
+        }
         let source = self.arena.alloc_str(source);
         let known = self.outline.entities.len();
         if !self.try_script(source, offset, dialect) {

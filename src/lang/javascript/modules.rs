@@ -45,9 +45,13 @@ impl<'a> Reader<'a> {
             });
         }
         self.env_import(&it.source.value, &names);
-        self.is_angular |= it.source.value == "@angular/core";
+        self.modules.insert(it.source.value.as_str());
         let import = self.import(ImportKind::Module, &it.source.value, it.span.start);
         import.take(names, it.import_kind);
+    }
+
+    pub(super) fn imports(&self, specifier: &str) -> bool {
+        self.modules.contains(specifier)
     }
 
     pub(super) fn import_equals(&mut self, it: &TSImportEqualsDeclaration<'a>) {

@@ -8,6 +8,7 @@ use tree_sitter::Node;
 
 use super::entities::Head;
 use super::{Dialect, Reader};
+use crate::lang::recovery::{self, ConflictMarker};
 use crate::lang::syntax::{self, text_of};
 use crate::lang::{EntityKind, Flaw, ImportKind};
 
@@ -93,17 +94,15 @@ impl<'a> Reader<'a> {
 
 /// `source` with conflict markers and all but the first side blanked, if it has any.
 fn our_side(source: &str) -> Option<String> {
-    source.lines().find(|line| line.starts_with("<<<<<<<"))?;
-    let mut ours = String::with_capacity(source.len());
+    let mut dropped = Vec::new();
     let mut is_theirs = false;
-    for line in source.split_inclusive('\n') {
-        is_theirs |= line.starts_with("=======") || line.starts_with("|||||||");
-        if is_theirs || line.starts_with("<<<<<<<") {
-            ours.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        } else {
-            ours.push_str(line);
+    for (line, range) in recovery::lines(source) {
+        let marker = ConflictMarker::at_start_of(line.as_bytes());
+        is_theirs |= marker == Some(ConflictMarker::OtherSide) && !dropped.is_empty();
+        if is_theirs || marker == Some(ConflictMarker::Start) {
+            dropped.push(range);
         }
-        is_theirs &= !line.starts_with(">>>>>>>");
+        is_theirs &= marker != Some(ConflictMarker::End);
     }
-    Some(ours)
+    (!dropped.is_empty()).then(|| recovery::blanked(source, dropped))
 }

@@ -2,6 +2,7 @@
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
+use oxc_span::Span;
 
 use super::{Reader, values};
 use crate::lang::web::{Handler, Query};
@@ -54,7 +55,7 @@ impl<'a> Reader<'a> {
             && let TSType::TSTypeReference(reference) = &annotation.type_annotation
             && let Some(type_name) = values::type_name(&reference.type_name)
         {
-            if it.has_modifier() && self.is_angular {
+            if it.has_modifier() && self.imports("@angular/core") {
                 self.names.note_value(type_name);
             }
             if let (Some(name), "HttpClient") = (it.pattern.get_identifier_name(), type_name) {
@@ -71,6 +72,7 @@ impl<'a> Reader<'a> {
             (None, Some(name @ ("useSWR" | "httpResource"))) => {
                 self.query(name, "GET", self.target(first));
             }
+            (None, Some("getCollection")) if !self.imports("astro:content") => {}
             (None, Some("getCollection" | "queryCollection" | "queryContent")) => {
                 self.query("content", "QUERY", self.target(first));
             }
@@ -88,6 +90,7 @@ impl<'a> Reader<'a> {
         name: &str,
         first: &Expression<'a>,
     ) {
+        let name = if name == "del" { "delete" } else { name };
         let method = HTTP_METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(name));
         if method.is_none() && !matches!(name, "fetch" | "request") {
             return;
@@ -137,7 +140,10 @@ impl<'a> Reader<'a> {
             if target.starts_with(['/', '*']) {
                 self.web.handlers.push(Handler { method: method.to_owned(), route: Some(target) });
             }
-        } else if !has_callback && method != "ALL" && target.contains('/') {
+        } else if !has_callback
+            && method != "ALL"
+            && (target.contains('/') || is_sure_client(receiver))
+        {
             self.query(receiver, method, target);
         }
     }
@@ -158,12 +164,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A named operation in a `gql` or `graphql` template.
-    pub(super) fn graphql(&mut self, it: &TaggedTemplateExpression<'a>) {
-        if !matches!(values::identifier(&it.tag), Some("gql" | "graphql")) {
+    /// The named operations in a template that a tag or a comment marks as GraphQL.
+    pub(super) fn graphql(&mut self, template: &TemplateLiteral<'a>) {
+        let before = self.text(Span::new(0, template.span.start)).trim_end();
+        if !["gql", "graphql", "gql(", "graphql(", "GraphQL */"]
+            .iter()
+            .any(|it| before.ends_with(it))
+            && !self.text(template.span).starts_with("`#graphql")
+        {
             return;
         }
-        for line in it.quasi.quasis.iter().flat_map(|quasi| quasi.value.raw.as_str().lines()) {
+        for line in template.quasis.iter().flat_map(|quasi| quasi.value.raw.as_str().lines()) {
             let mut words = line.trim_start().split([' ', '(', '{']);
             if let (Some(kind @ ("query" | "mutation" | "subscription")), Some(name)) =
                 (words.next(), words.next().filter(|name| !name.is_empty()))
@@ -279,6 +290,12 @@ fn spell_template(template: &TemplateLiteral<'_>, text: &mut String) {
 fn has_word(name: &str, words: &[&str]) -> bool {
     let name = name.to_ascii_lowercase();
     words.iter().any(|word| name.ends_with(word) || name.starts_with(word))
+}
+
+/// Whether the name leaves no doubt, so that whatever the object is handed is a URL.
+fn is_sure_client(name: &str) -> bool {
+    let name = name.trim_start_matches(['$', '_']).to_ascii_lowercase();
+    ["api", "apiclient", "http", "httpclient", "axios", "axiosinstance"].contains(&name.as_str())
 }
 
 fn is_url(target: &str) -> bool {

@@ -278,14 +278,14 @@ axios({ url: "/login", method: "PUT" });
 backend.delete(path);
 api.get("/tags");
 client.fetch(POSTS);
-gql`query Viewer { id }`;
+gql`query Viewer { id }`, /* GraphQL */ `mutation Leave { id }`, `query Text {}`; getCollection("own");
 cache.get("/not/a/query"); params.get("q"); queue.fetch();
 app.get("/health", (request, response) => {});
 export const POST = () => [process.env.PORT, process.env["HOST"], import.meta.env.VITE_URL];
 const { DEBUG } = process.env;
 "#;
     assert_snapshot!(web("typescript", text), @r#"
-    free axios groq id user encode x path api client gql cache params queue app
+    free axios groq id user encode x path api client gql getCollection cache params queue app
     env SECRET PORT HOST VITE_URL DEBUG
     fetch GET /api/users/${id}
     fetch POST /api/${user.name}${…}
@@ -294,6 +294,7 @@ const { DEBUG } = process.env;
     api GET /tags
     sanity QUERY *[_type == "post"] { title }
     graphql QUERY Viewer
+    graphql MUTATION Leave
     handles GET Some("/health")
     handles POST None
     "#);

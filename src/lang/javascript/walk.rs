@@ -166,8 +166,12 @@ impl<'a> Visit<'a> for Reader<'a> {
 
     fn visit_tagged_template_expression(&mut self, it: &TaggedTemplateExpression<'a>) {
         self.record_call(&it.tag);
-        self.graphql(it);
         walk::walk_tagged_template_expression(self, it);
+    }
+
+    fn visit_template_literal(&mut self, it: &TemplateLiteral<'a>) {
+        self.graphql(it);
+        walk::walk_template_literal(self, it);
     }
 
     fn visit_member_expression(&mut self, it: &MemberExpression<'a>) {

@@ -1,0 +1,106 @@
+//! The text of the maps, and its merge.
+
+use insta::assert_snapshot;
+
+use super::super::map::{Map, MapKind};
+use super::super::{Atlas, merge, render_all};
+use super::{app, maps};
+use crate::config::MapFormat;
+use crate::path::RepoPath;
+use crate::testing::project;
+use crate::toon::{self, DecodeOptions, Delimiter};
+
+const SHOP: &str = r#"
+--- src/atoms/My Button.tsx
+import get from "lodash/get";
+import "@scope/pkg/sub";
+import "./button.css";
+import { total } from "../lib/cart";
+export const Button = () => <button />;
+--- src/atoms/My Button.metadata.json
+{}
+--- src/atoms/button.css
+.button { --gap: 1px }
+--- src/pages/Home.tsx
+import { Button } from "../atoms/My Button";
+export default () => fetch(`/api/users/${id}`, { headers: process.env.TOKEN }) && <Button />;
+--- src/lib/cart.ts
+import "./tax";
+export function total() {}
+--- src/lib/tax.ts
+import "./cart";
+export default function rate() {}
+"#;
+
+#[test]
+fn the_four_maps() {
+    assert_snapshot!(maps(&app("react lodash", SHOP)), @"");
+}
+
+#[test]
+fn json_keys_components_by_name() {
+    let config = "--- .lexi/config.yaml\ngraph: {formats: [json]}\n";
+    let all = render_all(&project(&app("react", &format!("{SHOP}{config}")))).unwrap();
+    let (path, text) = &all[1];
+    assert_eq!(path.as_str(), "src/.ai/relationships/component-usage.json");
+    assert!(text.starts_with("{\n  \"components\": {\n    \"Home\": {\n"));
+    let usage: serde_json::Value = serde_json::from_str(text).unwrap();
+    assert_snapshot!(usage["components"]["Home"], @"");
+}
+
+#[test]
+fn awkward_text_survives_every_format_delimiter_and_version() {
+    let names = ["true", "404", "a,b", "a|b", "- x", "#y", "[id]", "q\"\tq", "é: 界"];
+    let file = |name| format!("--- {name}.tsx\nexport default () => fetch(`{name}`) && <p />;\n");
+    let project = project(&app("react", &names.map(file).concat()));
+    let set = Atlas::new(&project, None).unwrap().of_folder(&RepoPath::root()).unwrap();
+    let parsed = |format, delimiter| -> Vec<_> {
+        let files = set.render(format, delimiter).into_iter().zip(MapKind::ALL).skip(1);
+        files.map(|((_, text), kind)| Map::parse(kind, format, &text).unwrap()).collect()
+    };
+    let from_json = parsed(MapFormat::Json, Delimiter::Comma);
+    assert_eq!(from_json[0].tables[0].rows.len(), names.len());
+    for delimiter in [Delimiter::Comma, Delimiter::Tab, Delimiter::Pipe] {
+        assert_eq!(parsed(MapFormat::Toon, delimiter), from_json);
+        for (_, text) in set.render(MapFormat::Toon, delimiter) {
+            let [old, middle, new] = ["2.0", "3.3", "4.4"].map(|spec| {
+                toon::decode(&text, &DecodeOptions::default().spec(spec.parse().unwrap())).unwrap()
+            });
+            assert_eq!((&old, &middle), (&new, &new));
+        }
+    }
+}
+
+#[test]
+fn mermaid_keeps_names_as_text() {
+    let files =
+        "--- end.tsx\nimport './a\"<b>';\nexport default () => <p />;\n--- a\"<b>.tsx\n<p />;\n";
+    let project = project(&app("react", files));
+    let set = Atlas::new(&project, None).unwrap().of_folder(&RepoPath::root()).unwrap();
+    assert_snapshot!(set.mermaid(), @"");
+}
+
+#[test]
+fn a_merge_of_maps_is_the_map_of_the_merge() {
+    let file =
+        |path: &str, head: &str| format!("--- {path}.tsx\n{head}\nexport default () => <p />;\n");
+    let button = file("atoms/Button", "");
+    let old = file("old/Gone", "import '../atoms/Button'; import 'dayjs'; process.env.KEY;");
+    let ours = file("pages/Home", "import '../atoms/Button'; fetch('/home');");
+    let theirs = file("ui/Card", "import '../atoms/Button'; import 'dayjs'; fetch('/card');");
+    for settings in ["{formats: [toon, json]}", "{delimiter: pipe}", "{delimiter: tab}"] {
+        let config = format!("--- .lexi/config.yaml\ngraph: {settings}\n");
+        let rendered = |files: &[&str]| {
+            render_all(&project(&app("react", &format!("{config}{button}{}", files.concat()))))
+                .unwrap()
+        };
+        let sides = [rendered(&[&old]), rendered(&[&ours]), rendered(&[&old, &theirs])];
+        for (at, (path, expected)) in rendered(&[&ours, &theirs]).iter().enumerate() {
+            let [base, ours, theirs] = sides.each_ref().map(|side| side[at].1.as_str());
+            assert_eq!(merge(path.as_str(), base, ours, theirs).as_ref(), Some(expected));
+            assert_eq!(merge(path.name(), base, theirs, ours).as_ref(), Some(expected));
+            assert_eq!(merge(path.name(), "", ours, ours).as_deref(), Some(ours));
+            assert_eq!(merge(path.name(), base, ours, "<<<<<<< ours"), None);
+        }
+    }
+}
