@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use miette::miette;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::ui::{BOLD, counted, grouped};
 use super::{Outcome, Ui};
@@ -13,6 +14,7 @@ use crate::disk::{self, DiskError};
 use crate::graph::maps::{self, Atlas, Counts, MapSet};
 use crate::path::RepoPath;
 use crate::project::Project;
+use crate::sync::{Keeper, State};
 use crate::toon::Delimiter;
 use crate::workspace::{Source, Workspace};
 
@@ -117,8 +119,12 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
         report.maps.push(args.summary(set, &project, &own));
         outputs.extend(own);
     }
-    outputs.iter().try_for_each(Output::check_replaceable)?;
-    outputs.iter().try_for_each(Output::write)?;
+    if is_in_place {
+        write_in_place(&outputs, &workspace, &project, ui)?;
+    } else {
+        outputs.iter().try_for_each(Output::check_replaceable)?;
+        outputs.iter().try_for_each(Output::write)?;
+    }
 
     if args.json {
         ui.json(&report)?;
@@ -156,6 +162,30 @@ fn locate(path: Option<&Path>) -> miette::Result<(Workspace, RepoPath)> {
     }
     let folder = workspace.locate(&folder)?;
     Ok((workspace, folder))
+}
+
+/// Keeps a copy of any content that is neither in git nor known to be lexi's, as `sync` does.
+fn write_in_place(
+    outputs: &[Output],
+    workspace: &Workspace,
+    project: &Project,
+    ui: &Ui,
+) -> miette::Result<()> {
+    let _lock = workspace.lock()?;
+    let state = State::load(workspace);
+    let keeper = Keeper::new(workspace, &project.snapshot, state.as_ref());
+    // The state knows only what `sync` wrote, so the cache remembers what this command did.
+    let written = workspace.store(&project.snapshot);
+    for output in outputs {
+        let is_known =
+            output.existing().is_some_and(|bytes| written.get(xxh3_128(&bytes)).is_some());
+        if !is_known && let Some(kept) = keeper.keep(&output.path, Some(&output.text))? {
+            ui.alert(kept);
+        }
+        output.write()?;
+        written.put(xxh3_128(output.text.as_bytes()), b"map");
+    }
+    Ok(())
 }
 
 fn nothing_found(atlas: &Atlas, folder: &RepoPath, workspace: &Workspace) -> miette::Report {

@@ -75,6 +75,16 @@ fn a_file_of_the_users_is_not_replaced() {
 }
 
 #[test]
+fn only_an_edited_map_is_copied_before_it_is_replaced() {
+    for sandbox in [Sandbox::repository(APP), Sandbox::folder(APP)] {
+        sandbox.lexi(["graph"]).ok();
+        assert_eq!(sandbox.lexi(["graph", "--delimiter", "pipe"]).ok().stderr, "");
+        sandbox.write(USAGE, "mine");
+        sandbox.lexi(["graph"]).ok().says("a copy is at");
+    }
+}
+
+#[test]
 fn sync_keeps_the_same_maps_and_follows_a_moved_edge() {
     let sandbox = Sandbox::repository(&format!("{APP}--- .lexi/config.yaml\n"));
     sandbox.lexi(["sync"]).ok();
