@@ -32,7 +32,7 @@ pub(crate) use self::merge::merge;
 use self::packages::{Package, Packages};
 use self::relations::Relations;
 pub(crate) use self::routes::Routes;
-use self::survey::{Source, Survey};
+use self::survey::Survey;
 use crate::config::Framework;
 use crate::path::RepoPath;
 use crate::project::Project;
@@ -75,16 +75,14 @@ pub(crate) fn implicit_uses(project: &Project) -> miette::Result<Vec<(RepoPath, 
     Ok(uses)
 }
 
-/// The components that the maps call `name`, or else those whose file or folder is called so.
+/// The components that the maps call `name`, and those whose file or folder is called so.
 pub(crate) fn components_named(project: &Project, name: &str) -> miette::Result<Vec<RepoPath>> {
     let survey = Atlas::new(project, project.config.graph.framework)?.survey;
     let names = Relations::new(&survey, &[]).names;
-    let find = |is_it: &dyn Fn(&Source, &str) -> bool| -> Vec<_> {
-        let components = survey.sources.iter().zip(&names).filter(|(it, _)| it.is_component());
-        components.filter(|(it, name)| is_it(it, name)).map(|(it, _)| it.path.clone()).collect()
-    };
-    let exact = find(&|_, known| known == name || known == names::word(name));
-    Ok(if exact.is_empty() { find(&|it, _| names::own_name(&it.path) == name) } else { exact })
+    let components = survey.sources.into_iter().zip(names).filter(|(it, _)| it.is_component());
+    let wanted = names::word(name);
+    let found = components.filter(|(it, known)| *known == name || *known == wanted || names::own_name(&it.path) == name);
+    Ok(found.map(|(it, _)| it.path).collect())
 }
 
 /// Whether `text` is what lexi could have written to the map called `file_name`.

@@ -28,7 +28,7 @@ use oxc_span::{SourceType, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::web::{Side, Web};
-use super::{Detail, Lines, Outline, limits};
+use super::{Detail, Lines, Outline};
 
 /// A larger arena is freed after its file, so that one bundle does not swell a thread for good.
 const MAX_KEPT_ARENA_BYTES: usize = 8 << 20;
@@ -141,13 +141,6 @@ impl<'a> Reader<'a> {
 
     /// Reads one script, which starts at `offset` in the file.
     pub fn script(&mut self, source: &str, offset: usize, dialect: Dialect) {
-        // A whole file has been measured before it gets here.
-        if self.host != Host::Script
-            && let Some(flaw) = limits::script_exceeded(source)
-        {
-            self.outline.flaw = Some(flaw);
-            return;
-        }
         let source = self.arena.alloc_str(source);
         let known = self.outline.entities.len();
         if !self.try_script(source, offset, dialect) {

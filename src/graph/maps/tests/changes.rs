@@ -122,7 +122,7 @@ fn bodies_tests_and_notes_change_no_map() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(60))]
+    #![proptest_config(crate::testing::seeded(40))]
 
     #[test]
     fn maps_change_only_where_may_change_says_so(

@@ -34,7 +34,49 @@ export default function rate() {}
 
 #[test]
 fn the_four_maps() {
-    assert_snapshot!(maps(&app("react lodash", SHOP)), @"");
+    assert_snapshot!(maps(&app("react lodash", SHOP)), @r#"
+    --- src/.ai/index.toon
+    framework: react
+    sourceDirectories[1]: src
+    maps:
+      componentUsage:
+        path: relationships/component-usage.toon
+        holds: components with uses and usedBy; routes
+      dependencies:
+        path: relationships/dependencies.toon
+        holds: npm packages; utilities; styles; import cycles
+      dataFlow:
+        path: relationships/data-flow.toon
+        holds: queries; API routes; environment variables
+    --- src/.ai/relationships/component-usage.toon
+    components[2]{name,path,type,framework,uses,usedBy}:
+      Home,src/pages/Home.tsx,page,react,My%20Button,""
+      My%20Button,src/atoms/My Button.tsx,atom,react,"",Home
+    metadata[1]{name,path}:
+      My%20Button,src/atoms/My Button.metadata.json
+    statistics:
+      totalComponents: 2
+      atoms: 1
+      pages: 1
+      totalRelationships: 1
+    --- src/.ai/relationships/data-flow.toon
+    queries[1]{file,client,method,target}:
+      src/pages/Home.tsx,fetch,GET,"/api/users/${id}"
+    apiRoutes[0]:
+    env[1]{name,users}:
+      TOKEN,Home
+    --- src/.ai/relationships/dependencies.toon
+    packages[2]{name,version,users}:
+      @scope/pkg,"",My%20Button
+      lodash,"1",My%20Button
+    utilities[2]{path,exports,users}:
+      src/lib/cart.ts,total,My%20Button src/lib/tax.ts
+      src/lib/tax.ts,rate,src/lib/cart.ts
+    styles[1]{path,classes,tokens,users}:
+      src/atoms/button.css,button,"--gap",My%20Button
+    cycles[1]{files}:
+      src/lib/cart.ts src/lib/tax.ts
+    "#);
 }
 
 #[test]
@@ -45,7 +87,7 @@ fn json_keys_components_by_name() {
     assert_eq!(path.as_str(), "src/.ai/relationships/component-usage.json");
     assert!(text.starts_with("{\n  \"components\": {\n    \"Home\": {\n"));
     let usage: serde_json::Value = serde_json::from_str(text).unwrap();
-    assert_snapshot!(usage["components"]["Home"], @"");
+    assert_snapshot!(usage["components"]["Home"], @r#"{"path":"src/pages/Home.tsx","type":"page","framework":"react","uses":["My%20Button"],"usedBy":[]}"#);
 }
 
 #[test]
@@ -77,7 +119,12 @@ fn mermaid_keeps_names_as_text() {
         "--- end.tsx\nimport './a\"<b>';\nexport default () => <p />;\n--- a\"<b>.tsx\n<p />;\n";
     let project = project(&app("react", files));
     let set = Atlas::new(&project, None).unwrap().of_folder(&RepoPath::root()).unwrap();
-    assert_snapshot!(set.mermaid(), @"");
+    assert_snapshot!(set.mermaid(), @r#"
+    flowchart LR
+      c0["a#34;#60;b#62;"]
+      c1["end"]
+      c1 --> c0
+    "#);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn no_source_is_read_without_a_front_end() {
 fn folders_give_types() {
     let paths = "atoms/A.tsx molecules/B.tsx organisms/C.tsx templates/D.tsx ui/E.tsx layouts/F.tsx \
         pages/G.tsx views/H.jsx routes/I.js hooks/J.tsx contexts/K.tsx L.tsx pages/components/M.tsx";
-    assert_snapshot!(types(&app("react", &files(paths, VIEW))), @"");
+    assert_snapshot!(types(&app("react", &files(paths, VIEW))), @r"A atom, B molecule, C organism, D template, E ui, F layout, G page, H page, I page, J hook, K context, L component, M component");
 }
 
 #[test]
@@ -81,9 +81,17 @@ fn next_routes() {
     let endpoints = "--- app/api/items/route.ts\nexport const GET = 1; export function POST() {}\n\
         --- pages/api/ping.ts\nexport default function ping() {}\n";
     let fixture = app("next", &(files(views, VIEW) + endpoints));
-    assert_snapshot!(types(&fixture), @"");
-    assert_snapshot!(table(map::ROUTES, &fixture), @"");
-    assert_snapshot!(table(map::API_ROUTES, &fixture), @"");
+    assert_snapshot!(types(&fixture), @r"[id]/page page, _app layout, _own/page component, blog page, layout layout, test/page page");
+    assert_snapshot!(table(map::ROUTES, &fixture), @r"
+    /blog | blog
+    /items/[id] | [id]/page
+    /test | test/page
+    ");
+    assert_snapshot!(table(map::API_ROUTES, &fixture), @r"
+    /api/items | GET | app/api/items/route.ts
+    /api/items | POST | app/api/items/route.ts
+    /api/ping | ALL | pages/api/ping.ts
+    ");
 }
 
 #[test]

@@ -139,7 +139,10 @@ fn angular_selectors_match_in_a_template_file() {
 export class Other {}
 "#,
     );
-    assert_snapshot!(uses(&fixture), @"");
+    assert_snapshot!(uses(&fixture), @r"
+    home.component: card.component money.pipe tip.directive
+    other.component: home.component
+    ");
     assert_eq!(implicit_uses(&project(&fixture)).unwrap().len(), 4);
 }
 
@@ -169,8 +172,15 @@ export const useLog = () => {};
 
 #[test]
 fn uses_cross_packages_and_names_differ_only_where_they_meet() {
-    assert_snapshot!(table(map::COMPONENTS, MONOREPO), @"");
-    assert_snapshot!(table(map::EXTERNAL, MONOREPO), @"");
+    assert_snapshot!(table(map::COMPONENTS, MONOREPO), @r"
+    Button | apps/docs/Button.vue | component | vue |  |
+    web/Button | apps/web/Button.tsx | component | next | src/Button |
+    src/Button | packages/ui/src/Button.tsx | component | react |  | web/Button
+    ");
+    assert_snapshot!(table(map::EXTERNAL, MONOREPO), @r"
+    src/Button | packages/ui/src/Button.tsx
+    web/Button | apps/web/Button.tsx
+    ");
     let named = |name| components_named(&project(MONOREPO), name).unwrap().len();
     assert_eq!(["web/Button", "Button", "Card"].map(named), [1, 3, 0]);
 }
