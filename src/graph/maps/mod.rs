@@ -81,7 +81,9 @@ pub(crate) fn components_named(project: &Project, name: &str) -> miette::Result<
     let names = Relations::new(&survey, &[]).names;
     let components = survey.sources.into_iter().zip(names).filter(|(it, _)| it.is_component());
     let wanted = names::word(name);
-    let found = components.filter(|(it, known)| *known == name || *known == wanted || names::own_name(&it.path) == name);
+    let found = components.filter(|(it, known)| {
+        *known == name || *known == wanted || names::own_name(&it.path) == name
+    });
     Ok(found.map(|(it, _)| it.path).collect())
 }
 
