@@ -37,10 +37,9 @@ impl Packages {
                     let top = outline.entities.iter().filter(|entity| entity.parent.is_none());
                     // Java knows a file's functions as members of `NameKt`.
                     let facade = format!("{}Kt", path.stem());
-                    // The stem stands in for a class that a syntax error hid.
-                    let stem = outline.flaw.map(|_| path.stem());
-                    let names = top.map(|entity| entity.name.as_str()).chain(stem);
-                    packages.add(path, package, names.chain([facade.as_str()]));
+                    // `@file:JvmName` mostly drops that ending.
+                    let names = top.map(|entity| entity.name.as_str());
+                    packages.add(path, package, names.chain([facade.as_str(), path.stem()]));
                 }
                 _ => {}
             }

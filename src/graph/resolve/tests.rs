@@ -170,6 +170,7 @@ package com.acme;
 import java.util.List;
 import com.acme.model.User.Role;
 import static com.acme.model.TextKt.slug;
+import com.acme.model.Text;
 import com.acme.model.*;
 import com.acme.model.Gone;
 import org.junit.jupiter.api.Test;
@@ -187,6 +188,7 @@ fun slug() {}
     app/Main.java: java.util.List -> builtin
     app/Main.java: com.acme.model.User.Role -> model/User.java
     app/Main.java: com.acme.model.TextKt.slug -> shared/Text.kt
+    app/Main.java: com.acme.model.Text -> shared/Text.kt
     app/Main.java: com.acme.model -> model/User.java shared/Text.kt
     app/Main.java: com.acme.model.Gone -> unresolved
     app/Main.java: org.junit.jupiter.api.Test -> package org.junit.jupiter
