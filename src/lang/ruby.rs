@@ -1,5 +1,7 @@
 //! Ruby.
 
+use std::borrow::Cow;
+
 use tree_sitter::Node;
 
 use super::builder::Declaration;
@@ -9,11 +11,14 @@ use super::{Detail, Entity, EntityKind, ImportKind, Outline, TestTitle};
 /// How far back `private :name` looks for its method, which keeps the search linear.
 const MAX_MEMBERS_SEARCHED: usize = 256;
 
+/// What the grammar's scanner can safely store of the heredocs that one line opens.
+const MAX_HEREDOC_NAME_BYTES: usize = 250;
+
 const GRAMMAR: Grammar = Grammar {
     language: || tree_sitter_ruby::LANGUAGE.into(),
     line_comment: "#",
     braces: None,
-    mend: |text| text.into(),
+    mend: without_long_heredoc_names,
     visit,
     callee,
     is_complete: true,
@@ -21,6 +26,32 @@ const GRAMMAR: Grammar = Grammar {
 
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
     GRAMMAR.outline(text, detail)
+}
+
+/// Turns `<<` into `+` where the scanner would fail an assertion, which aborts the process.
+fn without_long_heredoc_names(text: &str) -> Cow<'_, str> {
+    let mut mended = Cow::Borrowed(text);
+    let (mut stored, mut previous) = (0, 0);
+    for (at, _) in text.match_indices('<').filter(|&(at, _)| text[at + 1..].starts_with('<')) {
+        if text[previous..at].contains('\n') {
+            stored = 0;
+        }
+        previous = at;
+        let rest = &text[at + 2..];
+        let mut name = rest.strip_prefix(['-', '~']).unwrap_or(rest).chars();
+        let first = name.next().unwrap_or(' ');
+        let is_quoted = "'\"`".contains(first);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        if is_quoted || is_word(first) {
+            let name = name.take_while(|&c| if is_quoted { c != first } else { is_word(c) });
+            // Each has a few bytes of state besides its name.
+            stored += 5 + name.take(MAX_HEREDOC_NAME_BYTES).count();
+            if stored > MAX_HEREDOC_NAME_BYTES {
+                mended.to_mut().replace_range(at..at + 2, "+ ");
+            }
+        }
+    }
+    mended
 }
 
 fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
@@ -210,6 +241,16 @@ end
             23-23 pub method Shop::Carts::Cart::load | def self.load(id)
             24-24 prv method Shop::Carts::Cart::check | def check
         ");
+    }
+
+    #[test]
+    fn heredocs_beyond_the_scanner_do_not_abort() {
+        let long = format!("x = <<'{}'", "a".repeat(300));
+        let many = format!("x({})", "<<SEVENTH, ".repeat(93));
+        for line in [long, many] {
+            let outline = declarations("ruby", &format!("def kept; end\n{line}\n"));
+            assert!(outline.contains("1-1 pub function kept"), "{outline}");
+        }
     }
 
     #[test]

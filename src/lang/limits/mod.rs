@@ -22,8 +22,21 @@ pub(super) fn exceeded(text: &str, language: &Language) -> Option<Flaw> {
         "python" => too_deep(text, Syntax::Python),
         "typescript" => too_deep(text, Syntax::TypeScript),
         "javascript" | "tsx" => script_exceeded(text),
+        "html" => scripts(text).find_map(script_exceeded),
+        "vue" | "svelte" | "astro" => {
+            let front_matter =
+                text.trim_start().strip_prefix("---").and_then(|rest| rest.split("\n---").next());
+            let mut scripts = scripts(text).chain(front_matter);
+            // The expressions in a template are too scattered for more than a bare reading.
+            scripts.find_map(script_exceeded).or_else(|| too_deep(text, Syntax::Bare))
+        }
         _ => None,
     }
+}
+
+fn scripts(markup: &str) -> impl Iterator<Item = &str> {
+    let elements = markup.split("</script").filter_map(|before| before.split_once("<script"));
+    elements.filter_map(|(_, element)| Some(element.split_once('>')?.1))
 }
 
 /// For a script or an expression that is part of a component or a page.

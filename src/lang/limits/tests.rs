@@ -190,6 +190,18 @@ fn python_stays_within_the_stack() {
 }
 
 #[test]
+fn scripts_in_markup_are_measured() {
+    let deep = text(("", "(", "a", ")"), 2_000);
+    let script = format!("<p>It's here.</p><script>{deep}</script>");
+    for name in ["vue", "svelte", "astro", "html"] {
+        assert_eq!(exceeded(&script, language(name)), Some(Flaw::TooDeep), "{name}");
+    }
+    assert_eq!(exceeded(&format!("---\n{deep}\n---"), language("astro")), Some(Flaw::TooDeep));
+    assert_eq!(exceeded(&"<p>1) a (b<br>".repeat(20_000), language("html")), None);
+    assert_bounded("vue", &[&[("<template>{{", "!", "a}}</template>", "")]]);
+}
+
+#[test]
 fn long_flat_code_is_not_refused() {
     let flat: &[(&str, Shape)] = &[
         ("javascript", ("", "a.b(c)\n", "", "")),
