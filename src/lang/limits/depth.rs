@@ -170,6 +170,7 @@ impl Scanner<'_> {
             b'/' if syntax.is_script() && next == b'/' => return self.skip_line(),
             b'/' if syntax.is_script() && next == b'*' => return self.skip_comment(),
             b'"' | b'\'' | b'`' if syntax != Syntax::Bare => self.string(byte, false),
+            b'"' | b'\'' => {}
             b'(' => self.open(b')', None),
             b'[' => self.open(b']', None),
             b'{' => self.open(b'}', None),

@@ -221,9 +221,10 @@ fn long_flat_code_is_not_refused() {
         ("python", ("x = {", "'a': lambda b, c: -1,\n", "}", "")),
         ("python", ("x = (", "'a(' # (\n", ")", "")),
     ];
-    for &(name, shape) in flat {
-        assert_eq!(exceeded(&text(shape, 20_000), language(name)), None, "{name} {shape:?}");
-    }
+    let is_refused =
+        |(name, shape): &&(&str, Shape)| exceeded(&text(*shape, 20_000), language(name)).is_some();
+    let refused: Vec<_> = flat.iter().filter(is_refused).collect();
+    assert!(refused.is_empty(), "{refused:?}");
 }
 
 #[test]
