@@ -16,10 +16,7 @@ pub(super) enum ConflictMarker {
 pub(super) fn without_conflicts(text: &str) -> Option<[String; 2]> {
     let (mut markers, mut other_sides) = (Vec::new(), Vec::new());
     let mut open: Vec<Range<usize>> = Vec::new();
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        let range = start..start + line.len();
-        start = range.end;
+    for (line, range) in lines(text) {
         match ConflictMarker::at_start_of(line.as_bytes()) {
             Some(ConflictMarker::Start) => open = vec![range],
             Some(ConflictMarker::OtherSide) if !open.is_empty() => open.push(range),
@@ -48,6 +45,15 @@ pub(super) fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>
     }
     result.push_str(&text[result.len()..]);
     result
+}
+
+/// Each line of `text` with its line break, and its place.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    text.split_inclusive('\n').scan(0, |start, line| {
+        let range = *start..*start + line.len();
+        *start = range.end;
+        Some((line, range))
+    })
 }
 
 impl ConflictMarker {

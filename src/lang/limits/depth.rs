@@ -260,7 +260,13 @@ impl Scanner<'_> {
                     self.level.open_angle();
                 }
             }
-            (b'>', _) if self.syntax.is_script() && previous != b'=' => self.close_angle(),
+            (b'>', _) if self.syntax.is_script() && previous != b'=' => {
+                self.close_angle();
+                // Type arguments may end a member that has no semicolon.
+                if next == b'\n' && previous != b' ' && self.level.open_angles == 0 {
+                    self.after = After::Value;
+                }
+            }
             (b'=' | b'@', _) if next != b'>' => self.level.rereading.enter_expression(),
             (b':', _) if self.syntax == Syntax::Python => self.close_angle(),
             (b'+', b'+') | (b'-', b'-') | (b'!', _) if follows_value && next != b'=' => {

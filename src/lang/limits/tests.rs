@@ -215,9 +215,6 @@ fn long_flat_code_is_not_refused() {
         ("tsx", ("x = <svg>", "<path d=\"M\" />\n", "</svg>", "")),
         ("tsx", ("x = <div>", "{a && <p>don't</p>}\n", "</div>", "")),
         ("typescript", ("type Icon =", "\n | 'a'", "", "")),
-        ("typescript", ("interface A {", "'a': B<C, D>\n", "}", "")),
-        ("typescript", ("interface A {", "a(): B<C>\n", "}", "")),
-        ("python", ("", "if a: b = f'{c:#x} {{('\n", "", "")),
         ("python", ("x = {", "'a': lambda b, c: -1,\n", "}", "")),
         ("python", ("x = (", "'a(' # (\n", ")", "")),
     ];
@@ -228,9 +225,15 @@ fn long_flat_code_is_not_refused() {
 }
 
 #[test]
-fn brackets_in_patterns_and_comments_need_not_balance() {
-    let patterns = "a = /[(]/ // {\n".repeat(4_000);
-    assert_eq!(exceeded(&patterns, language("javascript")), None);
+fn lines_that_mislead_the_bare_reading_may_be_thousands() {
+    for (name, shape) in [
+        ("javascript", ("", "a = /[(]/ // {\n", "", "")),
+        ("typescript", ("interface A {", "'a': B<C, D>\n", "}", "")),
+        ("typescript", ("interface A {", "a(): B<C>\n", "}", "")),
+        ("python", ("", "if a: b = f'{c:#x} {{('\n", "", "")),
+    ] {
+        assert_eq!(exceeded(&text(shape, 4_000), language(name)), None, "{name} {shape:?}");
+    }
 }
 
 #[test]
