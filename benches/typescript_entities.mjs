@@ -12,6 +12,15 @@ import path from "node:path";
 const ts = createRequire(path.resolve(process.argv[2], "index.js"))("typescript");
 
 /**
+ * Whether it gives its right side a name. `module.exports = …` gives none.
+ * @param {import("typescript").BinaryExpression} node
+ */
+function isAssignment({ left, operatorToken: { kind } }) {
+  const { FirstAssignment, LastAssignment } = ts.SyntaxKind;
+  return FirstAssignment <= kind && kind <= LastAssignment && left.getText() !== "module.exports";
+}
+
+/**
  * What gives a function or class its name: a variable, field or key that holds it, or else itself.
  * @param {Node} node
  * @returns {{ name: Node | undefined, declaration: Node }}
@@ -33,7 +42,7 @@ function naming(node) {
     ) {
       return { name: holder.name, declaration: holder };
     }
-    if (ts.isBinaryExpression(holder) && holder.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
+    if (ts.isBinaryExpression(holder) && isAssignment(holder)) {
       const target = holder.left;
       if (ts.isIdentifier(target)) return { name: target, declaration: holder };
       if (ts.isPropertyAccessExpression(target)) return { name: target.name, declaration: holder };

@@ -140,10 +140,10 @@ impl Module {
             imports.flat_map(|import| &import.names).map(|binding| binding.name.clone())
         };
         if outline.language.as_deref() == Some("vue") {
-            let is_bound = |tag: &String| {
-                let declared = outline.entities.iter().any(|entity| entity.name == *tag);
-                declared || bound.contains_key(tag.as_str())
-            };
+            let top_level = outline.entities.iter().filter(|it| it.parent.is_none());
+            let declared: FxHashSet<_> = top_level.map(|entity| &entity.name).collect();
+            let is_bound =
+                |tag: &String| declared.contains(tag) || bound.contains_key(tag.as_str());
             let tags = web.tags.iter().filter(|tag| !is_bound(tag)).map(|tag| pascal_case(tag));
             self.unbound_tags = tags.filter(|tag| !is_bound(tag)).collect();
         }

@@ -143,7 +143,8 @@ impl<'a> Selection<'a> {
                 _ => self.name(at).to_owned(),
             };
             let cell = |names: &BTreeSet<String>| list(names.iter().map(|name| word(name)));
-            Some(vec![source.path.to_string(), cell(classes), cell(tokens), users])
+            let row = vec![source.path.to_string(), cell(classes), cell(tokens), users];
+            row[1..].iter().any(|cell| !cell.is_empty()).then_some(row)
         });
         Table::new(map::STYLES, rows)
     }

@@ -233,6 +233,9 @@ impl<'a> Reader<'a> {
 
     /// A nested object with functions in it becomes an entity of `nested_kind`.
     pub(super) fn object_member(&mut self, it: &ObjectProperty<'a>, nested_kind: EntityKind) {
+        if let Expression::ClassExpression(class) = it.value.get_inner_expression() {
+            return self.named_class(Head::new(&self.member_name(&it.key), it.span), class);
+        }
         let walk = |reader: &mut Self| walk::walk_object_property(reader, it);
         let (kind, signature_end) = match (Callable::of(&it.value), values::object(&it.value)) {
             (Some(callable), _) => {

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 
 use super::entities::Head;
 use super::{Dialect, Reader};
-use crate::lang::recovery::{self, ConflictMarker};
+use crate::lang::recovery;
 use crate::lang::syntax::{self, text_of};
 use crate::lang::{EntityKind, Flaw, ImportKind};
 
@@ -17,11 +17,20 @@ const MAX_DEPTH: usize = 400;
 
 impl<'a> Reader<'a> {
     pub(super) fn recover(&mut self, source: &'a str, offset: usize, dialect: Dialect) {
+        let mut source = source;
+        if dialect == Dialect::JavaScript && source.contains("@flow") {
+            source = self.arena.alloc_str(&without_flow_marks(source));
+            if self.try_script(source, offset, Dialect::Tsx) {
+                return;
+            }
+        }
         self.outline.flaw = Some(Flaw::SyntaxError);
-        let source = match our_side(source) {
-            Some(ours) => self.arena.alloc_str(&ours),
-            None => source,
-        };
+        if let Some([both_sides, ours]) = recovery::without_conflicts(source) {
+            if self.try_script(self.arena.alloc_str(&both_sides), offset, dialect) {
+                return;
+            }
+            source = self.arena.alloc_str(&ours);
+        }
         let grammar = match dialect {
             Dialect::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
             Dialect::JavaScript | Dialect::Tsx => tree_sitter_typescript::LANGUAGE_TSX,
@@ -92,17 +101,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// `source` with conflict markers and all but the first side blanked, if it has any.
-fn our_side(source: &str) -> Option<String> {
-    let mut dropped = Vec::new();
-    let mut is_theirs = false;
-    for (line, range) in recovery::lines(source) {
-        let marker = ConflictMarker::at_start_of(line.as_bytes());
-        is_theirs |= marker == Some(ConflictMarker::OtherSide) && !dropped.is_empty();
-        if is_theirs || marker == Some(ConflictMarker::Start) {
-            dropped.push(range);
+/// `source` with spaces for what marks a Flow object type as exact or inexact, which TypeScript lacks.
+fn without_flow_marks(source: &str) -> String {
+    let marks = source.match_indices(['|', '.']).filter_map(|(at, mark)| {
+        let (before, after) = (&source[..at], &source[at + 1..]);
+        if mark == "|" {
+            return (before.ends_with('{') || after.starts_with('}')).then_some(at..at + 1);
         }
-        is_theirs &= marker != Some(ConflictMarker::End);
-    }
-    (!dropped.is_empty()).then(|| recovery::blanked(source, dropped))
+        after.strip_prefix("..")?.trim_start().starts_with('}').then_some(at..at + 3)
+    });
+    recovery::blanked(source, marks)
 }

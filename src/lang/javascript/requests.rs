@@ -77,7 +77,11 @@ impl<'a> Reader<'a> {
                 self.query("content", "QUERY", self.target(first));
             }
             (None, Some(name)) if self.clients.contains_key(name) => {
-                self.fetch("axios", call, first)
+                self.fetch("axios", call, first);
+            }
+            // An app's own wrapper, as in `request({ url: "/users" })`.
+            (None, Some(name)) if values::object(first).is_some() && is_wrapper(name) => {
+                self.fetch(name, call, first);
             }
             _ => {}
         }
@@ -296,6 +300,10 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 fn is_sure_client(name: &str) -> bool {
     let name = name.trim_start_matches(['$', '_']).to_ascii_lowercase();
     ["api", "apiclient", "http", "httpclient", "axios", "axiosinstance"].contains(&name.as_str())
+}
+
+fn is_wrapper(name: &str) -> bool {
+    is_sure_client(name) || matches!(name, "request" | "apiRequest" | "httpRequest" | "service")
 }
 
 fn is_url(target: &str) -> bool {

@@ -185,7 +185,7 @@ fn flow_types_keep_the_entities_around_them() {
 import type { Node } from "react";
 type Props = {| +name: ?string |};
 export function greet(props: Props): Node {}
-export class Queue<+T> {
+export class Queue<+T> extends Base<{ size: number, ... }> {
   push(item: T): void {}
 }
 "#;
@@ -194,7 +194,7 @@ export class Queue<+T> {
     2 import type react (type Node)
     3-3 prv type Props | type Props
     4-4 pub function greet | export function greet(props: Props): Node
-    5-7 pub class Queue | export class Queue<+T>
+    5-7 pub class Queue | export class Queue<+T> extends Base<{ size: number, }>
       6-6 pub method Queue::push | push(item: T): void
     ");
 }
@@ -276,6 +276,7 @@ fetch(`/api/users/${id}`);
 window.fetch("/api/" + user.name + encode(x), { method: "post" });
 axios({ url: "/login", method: "PUT" });
 backend.delete(path);
+request({ url: "/roles", method: "post" }), createClient({ url: "/no" });
 api.get("/tags");
 client.fetch(POSTS);
 gql`query Viewer { id }`, /* GraphQL */ `mutation Leave { id }`, `query Text {}`; getCollection("own");
@@ -285,12 +286,13 @@ export const POST = () => [process.env.PORT, process.env["HOST"], import.meta.en
 const { DEBUG } = process.env;
 "#;
     assert_snapshot!(web("typescript", text), @r#"
-    free axios groq id user encode x path api client gql getCollection cache params queue app
+    free axios groq id user encode x path createClient api client gql getCollection cache params queue app
     env SECRET PORT HOST VITE_URL DEBUG
     fetch GET /api/users/${id}
     fetch POST /api/${user.name}${…}
     axios PUT /login
     axios DELETE ${path}
+    request POST /roles
     api GET /tags
     sanity QUERY *[_type == "post"] { title }
     graphql QUERY Viewer

@@ -60,6 +60,11 @@ impl<'a> Tokens<'a> {
         self.take_until(|c| !c.is_whitespace());
     }
 
+    /// As in Svelte's `{@html "<script>…"}`, where the script is only a string.
+    fn is_at_quoted_script(&self) -> bool {
+        self.rest().starts_with("<script") && self.text[..self.at].ends_with(['`', '"', '\''])
+    }
+
     fn tag(&mut self) -> Tag<'a> {
         let offset = self.at;
         let name = self.take_until(|c| c.is_whitespace() || "/><".contains(c));
@@ -131,7 +136,7 @@ impl<'a> Iterator for Tokens<'a> {
             [b'<', b'!', b'-', b'-', ..] => {
                 Token::Comment(self.take(rest.find("-->").map_or(usize::MAX, |end| end + 3)))
             }
-            [b'<', first, ..] if first.is_ascii_alphabetic() => {
+            [b'<', first, ..] if first.is_ascii_alphabetic() && !self.is_at_quoted_script() => {
                 self.at += 1;
                 Token::Tag(self.tag())
             }

@@ -86,7 +86,7 @@ fn svelte_props_in_both_syntaxes() {
 </script>
 <!-- @component A dialog that traps focus. -->
 {#if a <b}<Icon on:click={() => a > b} {...rest} />{/if}
-<svelte:head><Meta.Title /></svelte:head>
+<svelte:head><Meta.Title />{@html `<script>${theme}</script>`}</svelte:head>
 "#;
     assert_snapshot!(both("svelte", text), @r"
     doc A dialog that traps focus.
