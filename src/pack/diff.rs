@@ -64,8 +64,7 @@ pub(super) fn body(old: &str, new: &str, entities: &[Entity]) -> Body<'static> {
 
 fn hunks(old: &[&str], new: &[&str], entities: &[Entity]) -> Vec<Hunk> {
     let deadline = Instant::now().checked_add(PATIENCE);
-    let operations =
-        similar::capture_diff_slices_deadline(Algorithm::Histogram, old, new, deadline);
+    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
     let mut hunks: Vec<Hunk> = Vec::new();
     for edit in edits(&operations) {
         let mut hunk = Hunk { shown: context(&edit.new, entities, new.len()), edits: vec![edit] };

@@ -93,7 +93,7 @@ impl<'a> Links<'a> {
         let import = |link: &'a Link, imported: &'a Imported| {
             let position =
                 self.search().imported(link, imported).and_then(|found| self.position(found));
-            position.map(Import::Position).or(imported.taken.as_deref().map(Import::Name))
+            position.map(Import::Position).or(imported.label.as_deref().map(Import::Name))
         };
         let imports =
             links().flat_map(|link| link.names.iter().filter_map(move |name| import(link, name)));
@@ -172,6 +172,15 @@ impl<'a> Links<'a> {
                 Some(parent) => has_namespaces && self.symbol(parent).kind == EntityKind::Module,
                 None => has_namespaces || symbol.owner.is_none(),
             }
+    }
+
+    /// Where the items of Rust's `mod name;` are.
+    fn files_of_module(&self, module: Place) -> Option<&'a [RepoPath]> {
+        let Symbol { name, kind: EntityKind::Module, .. } = self.symbol(module) else {
+            return None;
+        };
+        let binds_it = |link: &&Link| link.names.iter().any(|it| it.bound == Some(*name));
+        self.symbols(module.file).imports.iter().find(binds_it).map(|link| &*link.files)
     }
 
     fn are_neighbours(&self, a: usize, b: usize) -> bool {
@@ -274,14 +283,18 @@ impl<'a> Search<'_, 'a> {
 
     fn imported(&mut self, link: &'a Link, imported: &Imported) -> Option<Target<'a>> {
         let whole = Target::Module(&link.files);
-        let Some(taken) = imported.taken.as_deref() else { return Some(whole) };
-        let is_that_module = |path: &RepoPath| match path.stem() {
-            "__init__" | "mod" => path.directory().rsplit('/').next() == Some(taken),
-            stem => stem == taken,
-        };
-        self.member(whole, Name::of(taken)).or_else(|| match taken {
-            "default" => self.component(&link.files).or(Some(whole)),
-            _ => link.files.chunks(1).find(|path| is_that_module(&path[0])).map(Target::Module),
+        let Some(taken) = imported.taken else { return Some(whole) };
+        if let Some(found) = self.member(whole, taken) {
+            return Some(found);
+        }
+        if taken == Name::of("default") {
+            return self.component(&link.files).or(Some(whole));
+        }
+        let module = link.files.chunks(1).find(|path| module_name(&path[0]) == taken);
+        module.map(Target::Module).or_else(|| {
+            // A Rust path may end in a module that is written inline in its file.
+            let inline = self.member(whole, Name::of(link.specifier.rsplit_once("::")?.1))?;
+            self.member(inline, taken)
         })
     }
 
@@ -324,6 +337,9 @@ impl<'a> Search<'_, 'a> {
         let mut beside = links.named_in(container.file, name).filter(is_member).peekable();
         if beside.peek().is_some() {
             return only(beside).map(Target::Entity);
+        }
+        if let Some(files) = links.files_of_module(container) {
+            return self.member(Target::Module(files), name);
         }
         self.inherited(container, name).or_else(|| {
             let mut elsewhere = links.named_in_family(container.file, name).filter(is_member);
@@ -393,6 +409,14 @@ impl<'a> Search<'_, 'a> {
         self.steps += 1;
         self.steps <= MAX_STEPS
     }
+}
+
+/// The name by which Python or Rust imports the file.
+fn module_name(path: &RepoPath) -> Name {
+    Name::of(match path.stem() {
+        "__init__" | "mod" => path.directory().rsplit('/').next().unwrap_or_default(),
+        stem => stem,
+    })
 }
 
 /// The one value, however often it comes.

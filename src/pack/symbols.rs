@@ -81,7 +81,9 @@ pub(super) struct Imported {
     /// In Rust, the path that reaches it without any `use`.
     pub path: Option<Name>,
     /// `None` for the whole module.
-    pub taken: Option<Box<str>>,
+    pub taken: Option<Name>,
+    /// What the deep index calls it where it leads to no entity.
+    pub label: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,11 +123,14 @@ pub(super) struct Source<'a> {
 }
 
 /// Methods of the standard libraries' own types, which say nothing about a value's class.
-const COMMON_METHODS: &str = "add append apply as_mut as_ref as_str bind call catch clear clone close \
-    cmp contains copy count decode delete drop encode entries eq equals exists extend filter find first \
-    flush fmt forEach format get has includes index insert into is_empty items iter join keys last len \
-    length lock map match name next open parse poll pop push put read remove replace reverse send set \
-    size slice sort split start strip take test then toString to_string unwrap update values write";
+const COMMON_METHODS: &str = "\
+    add append apply as_mut as_ref as_str bind borrow call catch clear clone close cmp concat \
+    contains copy count decode delete deref drain drop encode entries eq equals exists expect \
+    extend filter find first flush fmt forEach format get get_mut has includes index insert into \
+    into_inner into_iter is_empty items iter join keys last len length lock map match max min \
+    name next open parse poll pop push put read readline remove replace reverse search seek send \
+    set setdefault size slice sort split start strip take test then toString to_string trim \
+    unwrap update values write";
 
 impl Name {
     pub fn of(text: &str) -> Self {
@@ -208,15 +213,20 @@ impl Link {
             _ => Box::default(),
         };
         let specifier = import.specifier.as_str();
-        let whole =
-            |name: Option<&str>| Imported { bound: name.map(Name::of), path: None, taken: None };
+        let whole = |name: Option<&str>| Imported {
+            bound: name.map(Name::of),
+            path: None,
+            taken: None,
+            label: None,
+        };
         let named = |binding: &Binding| match (binding.name.as_str(), import.kind) {
             ("*", _) => whole(binding.alias.as_deref()),
             (name, ImportKind::File) => whole(Some(name)),
             (name, _) => Imported {
                 bound: Some(Name::of(binding.bound_name())),
                 path: (language == "rust").then(|| Name::of_path(specifier, name)),
-                taken: Some(name.into()),
+                taken: Some(Name::of(name)),
+                label: Some(if name == "default" { binding.bound_name() } else { name }.into()),
             },
         };
         let names = match (import.names.as_slice(), import.kind) {

@@ -1,5 +1,7 @@
 //! Blocks in, pack out.
 
+mod links;
+
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use serde_json::Value;
@@ -15,15 +17,6 @@ fn file(name: &str, text: &str) -> Block {
     Block::new(text, name.rfind('.').map_or("", |at| &name[at..]), name, TIME)
 }
 
-/// A line `--- PATH` starts each file.
-fn pack(fixture: &str) -> Pack {
-    let snapshot = project(fixture).snapshot;
-    let block = |entry: &crate::snapshot::Entry| {
-        file(entry.path.as_str(), &snapshot.text(entry).unwrap().unwrap())
-    };
-    Packer::new().pack(&snapshot.entries().iter().map(block).collect::<Vec<_>>()).unwrap()
-}
-
 fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
@@ -31,29 +24,6 @@ fn json(text: &str) -> Value {
 fn blocks(pack: &Pack) -> Vec<Value> {
     let sandwiches = json(&pack.deep_index)["sandwiches"].as_array().unwrap().clone();
     sandwiches.iter().flat_map(|one| one["blocks"].as_array().unwrap().clone()).collect()
-}
-
-/// What each file imports and calls, with an entity as `NAME@FILE_ID`.
-fn links(fixture: &str) -> String {
-    let pack = pack(fixture);
-    let index = json(&pack.index);
-    let cells = |list: &str, at: &Value| -> Vec<String> {
-        let row = index[list][at.as_u64().unwrap() as usize].as_str().unwrap();
-        row.split(',').map(str::to_owned).collect()
-    };
-    let name = |value: &Value| match value.as_str() {
-        Some(text) => text.to_owned(),
-        None => cells("entities", value)[2..4].join("@"),
-    };
-    let mut lines = Vec::new();
-    for block in blocks(&pack) {
-        for key in ["imports", "calls"] {
-            let names: Vec<_> = block[key].as_array().unwrap().iter().map(name).collect();
-            let file = &cells("files", &block["file_id"])[1];
-            lines.extend((!names.is_empty()).then(|| format!("{file} {key} {}", names.join(" "))));
-        }
-    }
-    lines.join("\n")
 }
 
 fn unpack(pack: &Pack) -> Vec<(String, String)> {
@@ -131,95 +101,6 @@ fn both_indexes_have_the_documented_shape() {
       ]
     }
     "#);
-}
-
-#[test]
-fn python_names_lead_through_packages_and_bases() {
-    assert_snapshot!(links("
---- app/__init__.py
-from .base import Base as Root
---- app/base.py
-class Base:
-    def save(self): pass
-    def close(self): pass
-    def reload_all(self): pass
---- app/main.py
-import os.path
-from app import Root, text
-from missing import thing
-class User(Root):
-    def save(self):
-        super().save()
-        self.close()
-        text.slug(os.path.join())
-def run(user, stream):
-    user.reload_all()
-    user.save()
-    shout()
---- app/text.py
-def slug(): pass
-def join(): pass
-def shout(): pass
-"), @r"
-    /app/__init__.py imports Base@1
-    /app/main.py imports Base@1 text thing
-    /app/main.py calls Base::save@1 Base::close@1 slug@3
-    ");
-}
-
-#[test]
-fn rust_names_lead_through_modules_and_impls() {
-    assert_snapshot!(links("
---- Cargo.toml
-[package]
-name = \"demo\"
---- src/extra.rs
-impl crate::Job { pub fn unused() {} }
-pub fn helper() {}
---- src/job.rs
-pub struct Job;
-impl Job { pub fn new() -> Self { Self::check(); Job } fn check() {} }
-pub struct Other;
-impl Other { pub fn new() {} fn check() {} }
---- src/main.rs
-mod extra;
-mod job;
-use job::Job;
-fn main() { Job::new(); Vec::new(); crate::extra::helper(); }
-"), @r"
-    /src/extra.rs imports Job@2
-    /src/job.rs calls Job::check@2
-    /src/main.rs imports Job@2 helper@1
-    /src/main.rs calls helper@1 Job::new@2
-    ");
-}
-
-#[test]
-fn javascript_names_lead_through_barrels_and_cycles() {
-    assert_snapshot!(links("
---- a.ts
-export * from './b'
-export { default as start } from './c'
---- b.ts
-export * from './a'
-export function stop() {}
---- c.ts
-export default function begin() {}
---- main.ts
-import { start, stop, absent } from './a'
-start(); stop(); absent()
-"), @r"
-    /a.ts imports begin@2
-    /main.ts imports begin@2 stop@1 absent
-    /main.ts calls stop@1 begin@2
-    ");
-}
-
-#[test]
-fn a_name_with_two_meanings_is_no_call() {
-    let fixture =
-        "--- a.py\nif x:\n  def f(): pass\nelse:\n  def f(): pass\ndef g(): pass\nf(g())\n";
-    assert_eq!(links(fixture), "/a.py calls g@0");
 }
 
 #[test]
