@@ -26,12 +26,12 @@ struct ChatError {
 #[derive(Deserialize)]
 #[serde(expecting = "a post")]
 struct PostRecord {
-    post_id: i64,
+    post_id: Integer,
     #[serde(alias = "content_text", alias = "content", alias = "message")]
     text: String,
-    chat_id: Option<i64>,
-    user_id: Option<i64>,
-    relevance: Option<i64>,
+    chat_id: Option<Integer>,
+    user_id: Option<Integer>,
+    relevance: Option<Integer>,
     #[serde(alias = "file_name")]
     src: Option<String>,
     #[serde(default, alias = "mod_time", deserialize_with = "time")]
@@ -41,10 +41,15 @@ struct PostRecord {
 #[derive(Deserialize)]
 #[serde(expecting = "a user")]
 struct UserRecord {
-    user_id: i64,
+    user_id: Integer,
     username: String,
     role: Option<String>,
 }
+
+/// Exports quote ids that JavaScript's numbers cannot hold, and data frames write `1.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+struct Integer(i64);
 
 /// One file for both: `{"posts": […], "users": […]}`.
 #[derive(Deserialize)]
@@ -68,8 +73,8 @@ pub(crate) fn posts(
     .map_err(|cause| ChatError::new(name, text, cause, POST_SHAPE))?;
     let item = |record: PostRecord| {
         let [chat_id, user_id, relevance] =
-            [record.chat_id, record.user_id, record.relevance].map(Option::unwrap_or_default);
-        let post = Post { post_id: record.post_id, chat_id, user_id, relevance };
+            [record.chat_id, record.user_id, record.relevance].map(|id| id.map_or(0, |id| id.0));
+        let post = Post { post_id: record.post_id.0, chat_id, user_id, relevance };
         let name = record.src.unwrap_or_else(|| format!("chat_{chat_id}_post_{}", post.post_id));
         Item::post(name, record.text, post, record.timestamp.unwrap_or(default_time))
     };
@@ -92,7 +97,17 @@ pub(crate) fn users(name: &str, text: &str) -> miette::Result<Vec<User>> {
 
 impl UserRecord {
     fn into_user(self) -> User {
-        User::new(self.user_id, self.username, self.role.unwrap_or_else(|| "user".to_owned()))
+        User::new(self.user_id.0, self.username, self.role.unwrap_or_else(|| "user".to_owned()))
+    }
+}
+
+impl TryFrom<serde_json::Value> for Integer {
+    type Error = String;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, String> {
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let parsed = text.strip_suffix(".0").unwrap_or(&text).parse();
+        parsed.map(Self).map_err(|_| format!("{value} is not a whole number"))
     }
 }
 

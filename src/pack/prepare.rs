@@ -88,7 +88,8 @@ impl Job<'_> {
         };
         let text = match &item.subject {
             Subject::File { entry, .. } => read_text(&self.project.snapshot, entry)?.into(),
-            Subject::Text { text, .. } => text::decode(text.as_bytes()).ok_or(Reason::Binary)?,
+            Subject::Text { text, .. } if text.contains('\r') => text.replace("\r\n", "\n").into(),
+            Subject::Text { text, .. } => Cow::Borrowed(&**text),
         };
         if item.path().is_some_and(|path| markup::is_pack_file(path, &text)) {
             return Err(Reason::EarlierPack);

@@ -328,7 +328,7 @@ pack: {project_name: shop, system_prompt: Be kind., datasheet: {root: /app}}
 --- a.txt
 A
 --- chat.jsonl
-{"post_id": 4, "chat_id": 1, "user_id": 2, "text": "Hello", "timestamp": 60}
+{"post_id": "4", "chat_id": 1.0, "user_id": 2, "text": "Hello", "timestamp": 60}
 --- users.json
 [{"user_id": 2, "username": "ada"}]
 --- rules.md
