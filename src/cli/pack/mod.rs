@@ -72,7 +72,7 @@ pub struct Args {
     output: Output,
 
     #[command(flatten)]
-    extras: extras::Args,
+    extras: Box<extras::Args>,
 }
 
 #[derive(clap::Args)]
