@@ -14,7 +14,7 @@ use crate::path::RepoPath;
 use crate::project::Project;
 use crate::sync::{Action, Extent, Plan, Request};
 use crate::text::printable;
-use crate::workspace::Workspace;
+use crate::workspace::{Source, Workspace};
 
 /// How many top folders are named before the rest become one line.
 const MAX_FOLDERS: usize = 8;
@@ -37,6 +37,10 @@ pub struct Args {
     /// Round token counts to this many significant digits, so that they conflict less often
     #[arg(long, value_name = "exact|1|2")]
     digits: Option<Digits>,
+
+    /// Index untracked files too
+    #[arg(long)]
+    untracked: bool,
 
     /// Install no hooks and no merge driver
     #[arg(long)]
@@ -81,8 +85,8 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let workspace = super::workspace()?;
     let setup = Setup::decide(&workspace, &args.options())?;
     let (project, plan, hooks) = if args.dry_run {
-        let project = setup.preview(&workspace)?;
-        let request = Request { extent: Extent::Full, ..Request::default() };
+        let request = Request { source: args.source(), extent: Extent::Full };
+        let project = setup.preview(&workspace, &request.source)?;
         let plan = Plan::build(&workspace, &project, &request, &ui.progress("Indexing"))?;
         (project, plan, None)
     } else {
@@ -130,7 +134,8 @@ fn carry_out(
         let ignored = repository.ignored(present.clone())?;
         repository.mark_intent_to_add(present.filter(|path| !ignored.contains(path)))?;
     }
-    let (project, plan) = super::sync::plan(workspace, &Request::default(), ui)?;
+    let request = Request { source: args.source(), ..Request::default() };
+    let (project, plan) = super::sync::plan(workspace, &request, ui)?;
     let applied = plan.apply(workspace, &project, &lock)?;
     super::sync::report_applied(&applied, ui);
     let is_committed = setup.config.workflow != Workflow::Local && !applied.is_ignored;
@@ -211,6 +216,10 @@ fn advise_on_git(args: &Args, workspace: &Workspace, report: &Report, setup: &Se
 }
 
 impl Args {
+    fn source(&self) -> Source {
+        if self.untracked { Source::WorkingTree } else { Source::Tracked }
+    }
+
     fn options(&self) -> Options {
         let Self { workflow, layout, digits, github_workflow, agents_md, .. } = *self;
         Options { workflow, layout, digits, github_workflow, agents_md }

@@ -103,8 +103,8 @@ impl Setup {
     }
 
     /// The project as it will be once [`Self::write`] has run.
-    pub fn preview(&self, workspace: &Workspace) -> miette::Result<Project> {
-        let snapshot = overlay::with_edits(workspace.snapshot(&Source::Tracked)?, &self.edits);
+    pub fn preview(&self, workspace: &Workspace, source: &Source) -> miette::Result<Project> {
+        let snapshot = overlay::with_edits(workspace.snapshot(source)?, &self.edits);
         let store = workspace.store(&snapshot);
         Project::open(snapshot, store)
     }

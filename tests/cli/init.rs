@@ -149,3 +149,13 @@ fn before_the_first_commit_every_file_is_indexed() {
     assert!(repo.exists("src/pay/.aindex"));
     repo.lexi(["check", "--full"]).ok();
 }
+
+#[test]
+fn untracked_files_are_indexed_only_on_request() {
+    let repo = Sandbox::repository(FIXTURE);
+    repo.write("notes/plan.md", "# Plan\n");
+    repo.lexi(["init"]).ok().says("--untracked");
+    assert!(!repo.exists("notes/.aindex"));
+    repo.lexi(["init", "--untracked"]).ok();
+    assert!(repo.exists("notes/.aindex"));
+}
