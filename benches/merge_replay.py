@@ -91,6 +91,7 @@ class Replay:
             events.append("fresh as committed")
         else:
             events.append("mended by post-merge")
+            print(self.git("diff", "--cached", "--unified=0"))
         if not self.succeeds("lexi", "check", "--staged", "--full"):
             events.append("left stale")
         return events

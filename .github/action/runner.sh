@@ -26,7 +26,9 @@ package_field() {
 git_with_token() {
   # shellcheck disable=SC2016 # The helper expands the token, which keeps it out of process lists.
   local helper='!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f'
-  git -c "credential.$GITHUB_SERVER_URL.helper=$helper" "$@"
+  # The empty value drops the runner's own helpers, which might store the token.
+  local key=credential.$GITHUB_SERVER_URL.helper
+  git -c "$key=" -c "$key=$helper" "$@"
 }
 
 # Prints the id of a branch or commit of origin, after fetching it. A shallow clone stays shallow.
