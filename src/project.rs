@@ -1,22 +1,25 @@
 //! A snapshot read under its own config: the input of every index, map, pack and query.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::config::{Config, Scope, Treatment};
+use crate::config::{Config, Scope, Treatment, settings_text};
 use crate::facts::{Content, Facts, Store};
 use crate::lang::Language;
 use crate::snapshot::{Entry, EntryKind, ReadError, Snapshot};
-use crate::written::Descriptions;
+use crate::written::{DESCRIPTIONS_FILE, Descriptions, Orphans};
 
 pub(crate) struct Project {
     pub snapshot: Snapshot,
     pub config: Config,
     pub scope: Scope,
     pub written: Descriptions,
+    /// Filled by `described`, when it first needs them.
+    pub orphans: OnceLock<Orphans>,
     store: Box<dyn Store>,
     files_analysed: AtomicUsize,
 }
@@ -42,8 +45,14 @@ impl Project {
         store: Box<dyn Store>,
     ) -> miette::Result<Self> {
         let scope = Scope::new(&config, &snapshot)?;
-        let written = Descriptions::load(&snapshot)?;
-        Ok(Self { snapshot, config, scope, written, store, files_analysed: AtomicUsize::new(0) })
+        let (written, orphans, files_analysed) = Default::default();
+        let mut project = Self { snapshot, config, scope, written, orphans, store, files_analysed };
+        if let Some(entry) = project.snapshot.get(DESCRIPTIONS_FILE) {
+            // Parsing thousands of entries would take longer than the rest of a commit's sync.
+            let parse = || Descriptions::parse(&settings_text(&project.snapshot, entry)?);
+            project.written = project.remember_by("descriptions", &[entry.id.as_bytes()], parse)?;
+        }
+        Ok(project)
     }
 
     /// The entries that have a row of their own in an index, sorted by path.

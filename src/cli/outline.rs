@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Outcome, Ui};
 use crate::facts::Facts;
+use crate::indexing;
 use crate::lang::Language;
 use crate::path::RepoPath;
 use crate::snapshot::{Entry, ReadError};
@@ -36,16 +37,17 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let project = workspace.project(&Source::WorkingTree)?;
     let named = super::arguments::files(&workspace, &project, &args.paths)?;
 
-    let view = |path: &RepoPath, facts: Facts| {
-        FileOutline::new(path, summary::describe_file(path, &facts), &facts)
+    let of_entry = |entry: &&Entry| {
+        let file = indexing::file(&project, entry)?;
+        Ok(FileOutline::new(&file.path, file.description, &file.facts))
     };
-    let of_entry = |entry: &&Entry| Ok(view(&entry.path, project.facts(entry)?));
     let mut files: Vec<_> =
         named.entries.par_iter().map(of_entry).collect::<Result<_, ReadError>>()?;
     for (file, bytes) in named.loose {
         let name = RepoPath::from_relative(Path::new(file.file_name().unwrap_or_default()))?;
         let facts = Facts::of(&bytes, Language::of_path(&name), project.config.tokens.encoding);
-        files.push(FileOutline { path: file.display().to_string(), ..view(&name, facts) });
+        let outline = FileOutline::new(&name, summary::describe_file(&name, &facts), &facts);
+        files.push(FileOutline { path: file.display().to_string(), ..outline });
     }
 
     let flaws = files

@@ -10,6 +10,7 @@ use super::ui::{BOLD, GREEN, YELLOW, counted, grouped};
 use super::{Outcome, Ui};
 use crate::config::{Layout, Scope, Workflow};
 use crate::hooks;
+use crate::indexing::described::Audit;
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::snapshot::{CommitId, Entry, ReadError};
@@ -18,6 +19,9 @@ use crate::tokens::Encoding;
 use crate::workspace::Workspace;
 
 const HEAVIEST_DIRECTORIES: usize = 5;
+
+/// How many descriptions are named for each kind of trouble.
+const MAX_DESCRIPTIONS: usize = 10;
 
 /// Show whether the indexes are fresh, and where the tokens are
 ///
@@ -43,6 +47,7 @@ struct Report {
     indexes: Total,
     heaviest_directories: Vec<Weight>,
     hooks: hooks::Status,
+    descriptions: Audit,
 }
 
 #[derive(Default, Serialize)]
@@ -96,6 +101,7 @@ impl Report {
             indexes,
             heaviest_directories: heaviest,
             hooks: hooks::status(workspace)?,
+            descriptions: Audit::of(project)?,
         })
     }
 
@@ -133,6 +139,9 @@ impl Report {
         row("Hooks", self.hooks.to_string());
         row("Sources", format!("{} ({})", self.sources, self.encoding.name()));
         row("Indexes", self.indexes.to_string());
+        if self.descriptions.written > 0 {
+            row("Descriptions", audit_text(&self.descriptions));
+        }
         let tokens = |directory: &Weight| grouped(directory.total.tokens).to_string();
         if let Some(width) = self.heaviest_directories.first().map(|first| tokens(first).len()) {
             let line = |directory: &Weight| {
@@ -146,6 +155,29 @@ impl Report {
         }
         text
     }
+}
+
+fn audit_text(audit: &Audit) -> String {
+    let names = |paths: &[RepoPath]| paths.iter().map(RepoPath::to_string).collect::<Vec<_>>();
+    let moves = audit.moved.iter().map(|moved| format!("{} -> {}", moved.from, moved.to));
+    let troubles = [
+        (
+            names(&audit.outdated),
+            "outdated",
+            "use `lexi describe` with `--set`, `--model` or `--confirm`",
+        ),
+        (moves.collect(), "moved", "`lexi describe --tidy` records the new paths"),
+        (names(&audit.orphaned), "orphaned", "`lexi describe --tidy` deletes them"),
+    ];
+    let mut text = format!("{} written", grouped(audit.written));
+    for (lines, trouble, remedy) in troubles.iter().filter(|(lines, ..)| !lines.is_empty()) {
+        let _ = write!(text, "\n{YELLOW}{} {trouble}{YELLOW:#}; {remedy}", grouped(lines.len()));
+        text.extend(lines.iter().take(MAX_DESCRIPTIONS).flat_map(|line| ["\n  ", line]));
+        if lines.len() > MAX_DESCRIPTIONS {
+            let _ = write!(text, "\n  and {} more", grouped(lines.len() - MAX_DESCRIPTIONS));
+        }
+    }
+    text
 }
 
 fn weigh<'a>(

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Cause, Extent, Ledger, State, is_kept};
 use crate::config::{CONFIG_FILE, IGNORE_FILE, Scope, Treatment};
 use crate::graph::maps;
+use crate::indexing::described::{self, Reach};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::snapshot::{Change, Entry, Version};
@@ -61,11 +62,21 @@ impl Baseline {
         if sources.iter().any(|change| steers_every_output(&change.path)) {
             return Ok(None);
         }
+        let Reach::Paths(redescribed) = described::reach_of(project, &sources) else {
+            return Ok(None);
+        };
         let outputs = outputs.unwrap_or_else(|| outputs_before(project, existing, of_outputs));
-        Ok(Some(Self::new(project, sources, outputs, existing)))
+        Ok(Some(Self::new(project, sources, redescribed, outputs, existing)))
     }
 
-    fn new(project: &Project, sources: Vec<Change>, outputs: Ledger, existing: &[&Entry]) -> Self {
+    /// `redescribed` are the paths that a written description may have followed or left.
+    fn new(
+        project: &Project,
+        sources: Vec<Change>,
+        redescribed: Vec<RepoPath>,
+        outputs: Ledger,
+        existing: &[&Entry],
+    ) -> Self {
         let mut touched: FxHashSet<RepoPath> =
             project.snapshot.status.unmerged.iter().cloned().collect();
         // Both lists are sorted by path.
@@ -82,9 +93,10 @@ impl Baseline {
         touched.extend(expected.map(|(deleted, _)| deleted.clone()));
 
         let of_sources = sources.iter().filter_map(|change| change.path.parent());
+        let of_outputs = touched.iter().filter_map(Scope::indexed_directory);
         let mut dirty = FxHashSet::default();
-        for mut directory in of_sources.chain(touched.iter().filter_map(Scope::indexed_directory)) {
-            // A directory that is gone, or has no index of its own, shows in the one above it.
+        for mut directory in of_sources.chain(of_outputs).chain(redescribed) {
+            // A file, or a directory that is gone or has no index, shows in the one above it.
             while dirty.insert(directory.clone())
                 && let Some(parent) = directory.parent()
                 && !(project.snapshot.is_directory(directory.as_str())

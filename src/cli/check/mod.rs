@@ -6,6 +6,7 @@ use self::report::Report;
 use super::sync::Selection;
 use super::{Outcome, Ui};
 use crate::config::{OUTPUT_REVISION, Workflow};
+use crate::indexing::described::Audit;
 use crate::workspace::Source;
 
 /// Fail if `lexi sync` would change anything
@@ -20,6 +21,10 @@ pub struct Args {
 
     #[command(flatten)]
     selection: Selection,
+
+    /// Also fail if a written description is outdated, as `descriptions.fail_on_outdated` does
+    #[arg(long)]
+    fail_on_outdated: bool,
 
     /// How to report
     #[arg(long, value_enum, default_value_t)]
@@ -57,14 +62,18 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     report.needs_commit = workspace.git.is_some() && project.config.workflow != Workflow::Local;
     report.likely_cause =
         project.config.revision.filter(|_| !plan.is_fresh()).and_then(revision_mismatch);
+    if args.fail_on_outdated || project.config.descriptions.fail_on_outdated {
+        report.outdated_descriptions = Audit::of(&project)?.outdated;
+    }
+    let passes = report.fresh && report.outdated_descriptions.is_empty();
     match args.format {
         _ if args.json => ui.json(&report)?,
-        Format::Text if report.fresh && ui.is_quiet() => {}
+        Format::Text if passes && ui.is_quiet() => {}
         Format::Text => ui.show(report.text())?,
         Format::Github => ui.show(report.github())?,
         Format::Markdown => ui.write(report.markdown())?,
     }
-    Ok(if report.fresh { Outcome::Done } else { Outcome::Stale })
+    Ok(if passes { Outcome::Done } else { Outcome::Stale })
 }
 
 fn revision_mismatch(revision: u32) -> Option<String> {

@@ -19,12 +19,18 @@ const MAX_CAUSES: usize = 5;
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_SUMMARY_ROWS: usize = 200;
 
+const REDESCRIBE: &str =
+    "Run `lexi describe PATH --set TEXT`, or `lexi describe PATH --confirm` if it still holds.";
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report<'a> {
     pub fresh: bool,
     outputs: Vec<Output<'a>>,
     fix: &'static str,
+    /// Only where they fail the check.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated_descriptions: Vec<RepoPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_cause: Option<String>,
     #[serde(skip)]
@@ -55,7 +61,14 @@ impl<'a> Report<'a> {
                 .and_then(|(old, new)| diffs.next().map(|_| bounded_diff(&change.path, old, new))),
         };
         let outputs = plan.changes.iter().map(output).collect();
-        Self { fresh: plan.is_fresh(), outputs, fix, likely_cause: None, needs_commit: false }
+        Self {
+            fresh: plan.is_fresh(),
+            outputs,
+            fix,
+            outdated_descriptions: Vec::new(),
+            likely_cause: None,
+            needs_commit: false,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -71,6 +84,9 @@ impl<'a> Report<'a> {
                 };
                 let _ = writeln!(text, "  {style}{line}{style:#}");
             }
+        }
+        for path in &self.outdated_descriptions {
+            let _ = writeln!(text, "{BOLD}outdated description of {path}{BOLD:#}");
         }
         text + &self.verdict() + "\n"
     }
@@ -92,6 +108,12 @@ impl<'a> Report<'a> {
                 format!("{} is {}{because}. Run `{}`.", output.path, output.status, self.fix);
             let _ = writeln!(text, "::error file={file},title=lexi check::{}", data(&message));
         }
+        let room = MAX_ANNOTATIONS.saturating_sub(self.outputs.len());
+        for path in self.outdated_descriptions.iter().take(room) {
+            let message = data(&format!("The description of {path} is outdated. {REDESCRIBE}"));
+            let file = property(path.as_str());
+            let _ = writeln!(text, "::error file={file},title=lexi check::{message}");
+        }
         text
     }
 
@@ -109,6 +131,12 @@ impl<'a> Report<'a> {
             let _ =
                 writeln!(text, "\nAnd {} more.", grouped(self.outputs.len() - MAX_SUMMARY_ROWS));
         }
+        if !self.outdated_descriptions.is_empty() {
+            text.push_str("\n| Outdated description |\n|---|\n");
+        }
+        for path in self.outdated_descriptions.iter().take(MAX_SUMMARY_ROWS) {
+            let _ = writeln!(text, "| {} |", markdown_text(&path.to_string()));
+        }
         let diffs: String =
             self.outputs.iter().filter_map(|output| output.diff.as_deref()).collect();
         if !diffs.is_empty() {
@@ -120,6 +148,18 @@ impl<'a> Report<'a> {
     }
 
     fn verdict(&self) -> String {
+        let outputs = self.verdict_on_outputs();
+        match self.outdated_descriptions.len() {
+            0 => outputs,
+            1 => format!("{outputs} 1 written description is outdated. {REDESCRIBE}"),
+            many => format!(
+                "{outputs} {} written descriptions are outdated. {REDESCRIBE}",
+                grouped(many)
+            ),
+        }
+    }
+
+    fn verdict_on_outputs(&self) -> String {
         if self.fresh {
             return "The indexes are fresh.".to_owned();
         }

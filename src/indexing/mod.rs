@@ -2,10 +2,13 @@
 //!
 //! Which directories need a new one is left to `sync`.
 
+pub(crate) mod described;
+
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use self::described::Subject;
 use crate::aindex::{DirEntry, FileEntry, Index};
 use crate::config::Treatment;
 use crate::path::RepoPath;
@@ -48,7 +51,8 @@ pub(crate) fn indexes_below(
 /// A file with its facts and its description.
 pub(crate) fn file(project: &Project, entry: &Entry) -> Result<File, ReadError> {
     let facts = project.facts(entry)?;
-    let description = summary::describe_file(&entry.path, &facts);
+    let description = written(project, &Subject::File(entry))
+        .unwrap_or_else(|| summary::describe_file(&entry.path, &facts));
     Ok(File { path: entry.path.clone(), facts, description })
 }
 
@@ -99,7 +103,8 @@ impl<'a> Listing<'a> {
         let directory = Directory { path: &self.path, files, subdirectories: &subdirectories };
         Some(Index {
             directory_name: format!("{}/", self.title(project, files).trim_end_matches('/')),
-            summary: summary::summarize_directory(&directory),
+            summary: written(project, &Subject::Directory(self.path.clone()))
+                .unwrap_or_else(|| summary::summarize_directory(&directory)),
             files: files.iter().map(file_row).collect(),
             subdirectories: subdirectories.iter().map(directory_row).collect(),
         })
@@ -119,6 +124,14 @@ fn collapsed(project: &Project, path: &RepoPath) -> Option<Subdirectory> {
     let treated = project.scope.treat_all(project.snapshot.below(path.as_str()));
     let shown = treated.filter(|(_, treatment)| *treatment != Treatment::Hidden);
     let entries: Vec<&Entry> = shown.map(|(entry, _)| entry).collect();
-    let summary = (!entries.is_empty()).then(|| summary::summarize_collapsed(path, &entries))?;
+    if entries.is_empty() {
+        return None;
+    }
+    let summary = written(project, &Subject::Directory(path.clone()))
+        .unwrap_or_else(|| summary::summarize_collapsed(path, &entries));
     Some(Subdirectory { path: path.clone(), summary })
+}
+
+fn written(project: &Project, subject: &Subject) -> Option<String> {
+    subject.written(project).map(|description| description.text.clone())
 }
