@@ -136,7 +136,5 @@ fn calls_name_their_receivers() {
 def run(self):
     super().run(os.path.join(name()))
     self.items[0].save()
-"#), @r"
-    2:super.run 2:super 2:os.path.join 2:name 3:?.save
-    ");
+"#), @"2:super.run 2:super 2:os.path.join 2:name 3:?.save");
 }

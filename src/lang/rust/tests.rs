@@ -167,7 +167,5 @@ fn run(&self) {
     Vec::<u8>::new().len();
     assert!(text::parse(input).is_ok());
 }
-"#), @r"
-    3:self.queue.push 3:Task 3:next 4:?.len 4:Vec.new 5:assert 5:text.parse 5:?.is_ok
-    ");
+"#), @"3:self.queue.push 3:Task 3:next 4:?.len 4:Vec.new 5:assert 5:text.parse 5:?.is_ok");
 }
