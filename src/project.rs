@@ -18,7 +18,7 @@ pub(crate) struct Project {
     pub config: Config,
     pub scope: Scope,
     pub written: Descriptions,
-    /// Filled by `described`, when it first needs them.
+    /// Filled by `indexing`, when it first needs them.
     pub orphans: OnceLock<Orphans>,
     store: Box<dyn Store>,
     files_analysed: AtomicUsize,

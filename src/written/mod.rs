@@ -1,13 +1,17 @@
 //! `.lexi/descriptions.yaml`: descriptions that a person or a model wrote.
 //!
-//! This is the file alone. Which path a description applies to is left to `described`.
+//! This is the file alone. Which path a description applies to is left to `indexing`.
 
+mod draft;
 mod fingerprint;
 mod orphans;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::draft::Draft;
 pub(crate) use self::fingerprint::Fingerprint;
 pub(crate) use self::orphans::Orphans;
 use crate::path::RepoPath;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LEXI, Sandbox};
 
 const START: &str = r#"
 --- package.json
@@ -53,7 +53,16 @@ const CONTENTS: &[&str] = &[
     "export function Button() { return <i />; }\n",
     "export function Button() { fetch('/api/' + 1); return <i>{1 + 1}</i>; }\n",
     "export { App as Button } from '../App';\n",
+    DEEP,
 ];
+
+/// What `a/b/c/deep.py` starts with, so that its written description has somewhere to go.
+const DEEP: &str = "\"\"\"Digs a deep hole.\"\"\"\n";
+
+const DESCRIBED: &str = r#"{
+    "a/b/c/deep.py": "Written for the hole.", "src/ui": "Written for the parts.",
+    "src/ui/Button.tsx": "Written for the button.", "a/b": "Written for b."
+}"#;
 
 const SETTINGS: &[(&str, &str)] = &[
     (".lexi/config.yaml", "layout: mirror\n"),
@@ -94,9 +103,11 @@ fn step() -> impl Strategy<Value = Step> {
     let write = |((path, content), is_added)| Step::Write { path, content, is_added };
     prop_oneof![
         6 => ((select(PATHS), select(CONTENTS)), prop::bool::weighted(0.8)).prop_map(write),
+        3 => ((select(&["a/b/c/deep.py", "a-b/x.py", "public/img/p.py"][..]), Just(DEEP)), Just(true)).prop_map(write),
         1 => (select(SETTINGS), Just(true)).prop_map(write),
         2 => select(PATHS).prop_map(Step::Remove),
         2 => (select(PATHS), select(PATHS)).prop_map(|(from, to)| Step::Rename(from, to)),
+        1 => (select(&["src/ui", "a/b"][..]), select(PATHS)).prop_map(|(from, to)| Step::Rename(from, to)),
         4 => select(GIT_COMMANDS).prop_map(Step::Git),
         5 => any::<(bool, bool)>().prop_map(|(is_staged, is_committed)| Step::Sync { is_staged, is_committed }),
     ]
@@ -143,6 +154,7 @@ proptest! {
     #[test]
     fn incremental_equals_full(steps in prop::collection::vec(step(), 10..30)) {
         let repo = Sandbox::repository(START);
+        repo.run(repo.command(LEXI).args(["describe", "--stdin"]), DESCRIBED.as_bytes()).ok();
         prop_assert!(sync_equals_full(&repo, &[]));
         repo.commit_all("Index");
         repo.git(["branch", "other"]);

@@ -1,0 +1,179 @@
+//! Changes the descriptions file on disk, and keeps account of what changed.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use crate::cli::ui::counted;
+use crate::disk;
+use crate::hooks::block::read_text;
+use crate::indexing::described::{self, Move, Subject};
+use crate::path::RepoPath;
+use crate::project::Project;
+use crate::snapshot::ReadError;
+use crate::workspace::Workspace;
+use crate::written::{Author, DESCRIPTIONS_FILE, Description, Draft};
+
+/// How many changes are named before the totals stand for them.
+const MAX_LISTED: usize = 20;
+
+pub struct Editor<'a> {
+    pub workspace: &'a Workspace,
+    pub project: &'a Project,
+    pub report: Report,
+}
+
+pub enum Edit {
+    Write { entry: Description, is_directory: bool },
+    Remove(RepoPath),
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub written: Vec<Text>,
+    removed: Vec<Text>,
+    moved: Vec<Move>,
+    pub skipped: Vec<Skipped>,
+    pub dry_run: bool,
+}
+
+#[derive(Serialize)]
+pub struct Text {
+    path: RepoPath,
+    text: String,
+    by: Author,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    pub path: RepoPath,
+    pub reason: String,
+}
+
+impl Edit {
+    /// `text` is one line already.
+    pub fn write(
+        project: &Project,
+        subject: &Subject,
+        text: String,
+        by: Author,
+    ) -> Result<Self, ReadError> {
+        let (path, fingerprint) = (subject.path().clone(), Some(subject.fingerprint(project)?));
+        let entry = Description { path, text, by, fingerprint };
+        Ok(Self::Write { entry, is_directory: subject.is_directory() })
+    }
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(workspace: &'a Workspace, project: &'a Project, dry_run: bool) -> Self {
+        Self { workspace, project, report: Report { dry_run, ..Report::default() } }
+    }
+
+    pub fn skip(&mut self, path: &RepoPath, reason: impl ToString) {
+        self.report.skipped.push(Skipped { path: path.clone(), reason: reason.to_string() });
+    }
+
+    pub fn save(&mut self, edits: Vec<Edit>) -> miette::Result<()> {
+        let lock = (!self.report.dry_run).then(|| self.workspace.lock()).transpose()?;
+        let Some((text, lock)) = self.edited(edits)?.zip(lock) else { return Ok(()) };
+        let (root, file) = (&self.workspace.root, RepoPath::constant(DESCRIPTIONS_FILE));
+        let is_new = !file.under(root).exists();
+        disk::write_by_way_of(&lock.scratch, root, &file, text.as_bytes())?;
+        match &self.workspace.git {
+            Some(git) if is_new => git.mark_intent_to_add([&file]),
+            _ => Ok(()),
+        }
+    }
+
+    /// The file's new text, if it changes. Descriptions that follow a rename get their new paths.
+    pub fn edited(&mut self, edits: Vec<Edit>) -> miette::Result<Option<String>> {
+        // Read afresh, since someone may have changed it while a model was at work.
+        let old = read_text(&RepoPath::constant(DESCRIPTIONS_FILE).under(&self.workspace.root))?;
+        if old.is_none() && self.project.snapshot.get(DESCRIPTIONS_FILE).is_some() {
+            miette::bail!(
+                help = "in a sparse checkout, run `git sparse-checkout add .lexi`",
+                "{DESCRIPTIONS_FILE} is not on disk"
+            );
+        }
+        let mut draft = old.map_or_else(|| Ok(Draft::new()), |text| Draft::parse(&text))?;
+
+        let changes_before = self.report.changes();
+        let moves = described::moves(self.project).into_iter();
+        self.report.moved.extend(moves.filter(|moved| draft.rename(&moved.from, &moved.to)));
+        edits.into_iter().for_each(|edit| self.apply(&mut draft, edit));
+        (self.report.changes() > changes_before).then(|| draft.render()).transpose()
+    }
+
+    fn apply(&mut self, draft: &mut Draft, edit: Edit) {
+        match edit {
+            Edit::Remove(path) => self.report.removed.extend(draft.remove(&path).map(Text::from)),
+            Edit::Write { entry, is_directory } => match draft.get(&entry.path) {
+                Some(old) if *old == entry => {}
+                Some(old) if old.by == Author::Person && entry.by != Author::Person => {
+                    self.skip(
+                        &entry.path,
+                        "has a person's description, which only a person replaces",
+                    );
+                }
+                _ => {
+                    self.report.written.push(entry.clone().into());
+                    draft.set(entry, is_directory);
+                }
+            },
+        }
+    }
+}
+
+impl Report {
+    pub fn changes(&self) -> usize {
+        self.written.len() + self.removed.len() + self.moved.len()
+    }
+
+    /// Replies arrive in any order.
+    pub fn sort(&mut self) {
+        self.written.sort_by(|a, b| a.path.cmp(&b.path));
+        self.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.skipped.iter().map(Skipped::to_string).collect()
+    }
+
+    pub fn text(&self) -> String {
+        if self.changes() == 0 {
+            return "No description changed.\n".to_owned();
+        }
+        let line = |Text { path, text, .. }: &Text| format!("{path}: {text}");
+        let moved = self.moved.iter().map(|moved| format!("{} to {}", moved.from, moved.to));
+        let is_brief = self.dry_run || self.changes() <= MAX_LISTED;
+        // A text that is deleted is always shown, since git may not hold it.
+        let groups: [(_, _, Vec<_>, _); 3] = [
+            ("move", "moved", moved.collect(), is_brief),
+            ("write", "wrote", self.written.iter().map(line).collect(), is_brief),
+            ("remove", "removed", self.removed.iter().map(line).collect(), true),
+        ];
+        let mut text = String::new();
+        for (verb, past, lines, is_listed) in groups {
+            let verb = if self.dry_run { format!("would {verb}") } else { past.to_owned() };
+            if is_listed {
+                text.extend(lines.iter().map(|line| format!("{verb} {line}\n")));
+            } else if !lines.is_empty() {
+                let _ = writeln!(text, "{verb} {}", counted(lines.len(), "description"));
+            }
+        }
+        text
+    }
+}
+
+impl From<Description> for Text {
+    fn from(Description { path, text, by, .. }: Description) -> Self {
+        Self { path, text, by }
+    }
+}
+
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.path, self.reason)
+    }
+}

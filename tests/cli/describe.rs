@@ -1,1 +1,0 @@
-//! `lexi describe`.
