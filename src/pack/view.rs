@@ -7,6 +7,7 @@ use super::LineRange;
 use super::markup::Attribute;
 use crate::lang::{Entity, Lines, Outline};
 use crate::path::RepoPath;
+use crate::summary::first_sentence;
 use crate::text::printable;
 
 /// Stands between two ranges of lines.
@@ -151,12 +152,4 @@ fn push_numbered(to: &mut String, text: &str, first: u32) {
         to.push(AFTER_NUMBER);
         to.push_str(line);
     }
-}
-
-fn first_sentence(doc: &str) -> &str {
-    let ends_here = |&at: &usize| {
-        !doc[at + 2..].starts_with(char::is_lowercase)
-            && !["e.g", "i.e", "vs"].iter().any(|short| doc[..at].ends_with(short))
-    };
-    doc.match_indices(". ").map(|(at, _)| at).find(ends_here).map_or(doc, |at| &doc[..=at])
 }

@@ -96,7 +96,7 @@ fn describe_main(line: &mut Line, main: &Symbol<'_>, others: &[Symbol<'_>], has_
 }
 
 fn describe_several(line: &mut Line, symbols: &[Symbol<'_>], has_words: bool) {
-    let mut names = symbols::notable(symbols);
+    let mut names = words::novel_first(symbols::notable(symbols));
     names.sort_by_key(|name| *name == "main");
     let has_names = line.names("Defines ", names);
     let Some(first) = symbols.first().filter(|_| has_names && !has_words) else { return };

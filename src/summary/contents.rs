@@ -16,6 +16,10 @@ use crate::lang::Outline;
 const MAX_LISTED: usize = 8;
 const MAX_LIST_CHARS: usize = 120;
 
+/// Folders come and go rarely, and nothing ranks them, so more of them are listed.
+const MAX_FOLDERS: usize = 16;
+const MAX_FOLDERS_CHARS: usize = 190;
+
 /// How much one file in each role says of its directory.
 const ROLE_WEIGHTS: [(Role, usize); 6] = [
     (Role::Source, 8),
@@ -33,11 +37,16 @@ pub(super) fn contents(directory: &Directory<'_>, follows_words: bool) -> Vec<St
     if let ([], [only], false) = (&files.files[..], &folders[..], follows_words) {
         return vec![passed_through(only)];
     }
-    let label = known::folder(directory.path).filter(|_| !follows_words);
-    let is_minor = files.role > Role::Doc && label.is_none();
+    // Migrations are numbered; a folder of that name may also hold the code that runs them.
+    let is_numbered =
+        || directory.files.iter().any(|file| file.path.name().contains(char::is_numeric));
+    let label = known::folder(directory.path)
+        .filter(|label| !follows_words && (*label != "Migrations" || is_numbered()));
+    let is_minor = matches!(files.role, Role::Config | Role::Generated) && label.is_none();
     let folders_lead = !folders.is_empty() && (folders.len() > files.files.len() || is_minor);
+    let names = folders.iter().map(|folder| code(&format!("{}/", folder.path.name()))).collect();
     let names =
-        listed(folders.iter().map(|folder| code(&format!("{}/", folder.path.name()))).collect());
+        if folders_lead { first_of(names, MAX_FOLDERS, MAX_FOLDERS_CHARS) } else { listed(names) };
     let of_folders = names.map(|names| match (folders_lead, label) {
         (true, Some(label)) => format!("{label} in {names}"),
         (true, None) => format!("Holds {names}"),
@@ -55,11 +64,15 @@ pub(super) fn contents(directory: &Directory<'_>, follows_words: bool) -> Vec<St
 }
 
 /// The first few `names`, in alphabetical order.
-pub(super) fn listed(mut names: Vec<String>) -> Option<String> {
+pub(super) fn listed(names: Vec<String>) -> Option<String> {
+    first_of(names, MAX_LISTED, MAX_LIST_CHARS)
+}
+
+fn first_of(mut names: Vec<String>, count: usize, room: usize) -> Option<String> {
     let mut used = 0;
-    let fitting = names.iter().take(MAX_LISTED).take_while(|name| {
+    let fitting = names.iter().take(count).take_while(|name| {
         used += width(name) + ", ".len();
-        used <= MAX_LIST_CHARS
+        used <= room
     });
     let kept = fitting.count().max(1);
     let is_cut = names.len() > kept;
@@ -170,7 +183,7 @@ impl<'a> Files<'a> {
     fn name(&self, file: &File) -> String {
         let is_plain =
             matches!(self.role, Role::Source | Role::Doc | Role::Test) && self.files.len() > 1;
-        code(if is_plain { file.path.stem() } else { file.path.name() })
+        code(if is_plain { file.path.stem().trim_end_matches(".d") } else { file.path.name() })
     }
 }
 

@@ -82,7 +82,7 @@ fn own_words(directory: &Directory<'_>) -> Option<String> {
     };
     let lead = |file: &File| {
         let lead = words::of_file(&file.path, file.facts.outline()?)
-            .filter(|lead| !is_scaffolding(lead))?;
+            .filter(|lead| !is_beside_the_point(lead))?;
         let mut line = Line::default();
         // A page's lead may lean on its title, as in "This guide will get you started".
         if let Some(title) = title(file).filter(|title| !words::repeats(&lead, title)) {
@@ -92,7 +92,9 @@ fn own_words(directory: &Directory<'_>) -> Option<String> {
         line.say(if line.is_empty() { &lead } else { words::first_sentence(&lead) });
         line.finish()
     };
-    let pages = readmes.chain(entries);
+    // Beside a site's front page, a README is about building the site.
+    let is_front_page = |file: &&File| file.facts.outline().is_some_and(role::is_markup);
+    let pages = entries.clone().filter(is_front_page).chain(readmes).chain(entries);
     let package = || {
         let document = manifests(files).next()?.facts.outline()?.document.as_ref()?;
         Some(format!("{} {}", document.kind.as_ref()?, code(document.package.as_ref()?)))
@@ -104,11 +106,14 @@ fn own_words(directory: &Directory<'_>) -> Option<String> {
         .or_else(package)
 }
 
-/// The README that a project generator left.
-fn is_scaffolding(lead: &str) -> bool {
-    ["bootstrapped with", "website is built using", "project was generated"]
+/// Instructions, or the README that a project generator left.
+fn is_beside_the_point(lead: &str) -> bool {
+    ["To ", "If ", "When ", "See ", "Check out ", "Please "]
         .iter()
-        .any(|phrase| lead.contains(phrase))
+        .any(|start| lead.starts_with(start))
+        || ["bootstrapped with", "website is built using", "project was generated"]
+            .iter()
+            .any(|phrase| lead.contains(phrase))
 }
 
 /// Whether the file speaks for its directory.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::words::{is_same_name, letters};
+use super::words::{is_same_name, letters, novel_first};
 use crate::lang::{Entity, EntityKind, Outline};
 use crate::path::RepoPath;
 
@@ -150,7 +150,7 @@ impl<'a> Symbol<'a> {
             });
             (!member.bases.is_empty(), is_accessor, member.doc.is_none())
         });
-        members.iter().map(|member| member.name.as_str()).collect()
+        novel_first(members.iter().map(|member| member.name.as_str()).collect())
     }
 
     /// A constant, an alias or an error, which is rarely what a file is for.

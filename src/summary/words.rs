@@ -1,5 +1,7 @@
 //! A file's own words, trimmed to what is worth a line.
 
+use rustc_hash::FxHashSet;
+
 use super::guard::{holds_secret, is_named_secret};
 use super::line::width;
 use super::role::{is_code, is_markup};
@@ -8,6 +10,9 @@ use crate::path::RepoPath;
 
 /// A first sentence shorter than this brings the next along.
 const SHORT_SENTENCE_CHARS: usize = 36;
+
+/// More names than a line can show.
+const MAX_REORDERED: usize = 24;
 
 const ABBREVIATIONS: &[&str] =
     &["e.g", "i.e", "etc", "vs", "cf", "a.k.a", "aka", "approx", "incl", "resp"];
@@ -113,7 +118,7 @@ pub(super) fn fit(text: &str, room: usize) -> Option<String> {
     kept.contains(char::is_alphabetic).then_some(kept)
 }
 
-pub(super) fn first_sentence(text: &str) -> &str {
+pub(crate) fn first_sentence(text: &str) -> &str {
     sentence_ends(text).next().map_or(text, |end| &text[..end])
 }
 
@@ -204,6 +209,21 @@ pub(super) fn spelled_out(name: &str) -> String {
         }
     }
     text.trim_end().to_owned()
+}
+
+/// `names` in their order, except that those made only of words already used go last.
+pub(super) fn novel_first(mut names: Vec<&str>) -> Vec<&str> {
+    let mut used = FxHashSet::default();
+    let shown = names.len().min(MAX_REORDERED);
+    let is_stale = |name: &&str| {
+        let words = spelled_out(name).to_lowercase();
+        words.split(' ').filter(|word| used.insert((*word).to_owned())).count() == 0
+    };
+    let stale: Vec<_> = names[..shown].iter().map(is_stale).collect();
+    let mut order: Vec<_> = stale.into_iter().zip(names[..shown].iter().copied()).collect();
+    order.sort_by_key(|(is_stale, _)| *is_stale);
+    names.splice(..shown, order.into_iter().map(|(_, name)| name));
+    names
 }
 
 fn first_word(text: &str) -> &str {

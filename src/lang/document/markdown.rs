@@ -130,7 +130,7 @@ impl Page {
     }
 }
 
-/// Rules out a row of links, a caption and a legal notice.
+/// Rules out a row of links, an embedded element, a caption and a legal notice.
 fn is_lead(text: &str, raw: &str) -> bool {
     let words =
         text.split(' ').filter(|word| word.contains(char::is_alphabetic) && !word.contains("://"));
@@ -140,7 +140,7 @@ fn is_lead(text: &str, raw: &str) -> bool {
     let starts_with_link = raw.trim_start_matches(['*', '_']).starts_with(['[', '<', '!']);
     let is_links =
         !is_sentence && (links >= 2 || links == 1 && starts_with_link || text.contains(" | "));
-    is_wordy && !is_links && !doc::is_legal(text)
+    is_wordy && !is_links && !text.starts_with('<') && !doc::is_legal(text)
 }
 
 fn front_matter(text: &str) -> (Page, &str) {

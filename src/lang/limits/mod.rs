@@ -18,6 +18,8 @@ pub(super) fn exceeded(text: &str, language: &Language) -> Option<Flaw> {
     match language.name {
         // Their parser builds no tree, and generated headers are large.
         "c" | "c-header" | "cpp" => None,
+        // Documents and data are only scanned, in linear time.
+        _ if language.tag == "document" => None,
         _ if text.len() > MAX_OUTLINED_BYTES => Some(Flaw::TooLarge),
         "python" => too_deep(text, Syntax::Python),
         "typescript" => too_deep(text, Syntax::TypeScript),

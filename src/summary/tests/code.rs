@@ -60,6 +60,12 @@ case class Circle(radius: Double)
 }
 
 #[test]
+fn a_name_without_a_new_word_waits() {
+    let file = super::file("a.py", "def read_file(): ...\ndef read(): ...\ndef write(): ...\n");
+    assert_eq!(file.description, "Defines `read_file`, `write` and `read`.");
+}
+
+#[test]
 fn components_have_props_and_routes() {
     assert_snapshot!(described(r#"
 --- app/(shop)/product/[handle]/page.tsx

@@ -41,6 +41,8 @@ fn without_own_words_a_summary_lists_what_matters() {
     assert_snapshot!(summarized(r#"
 --- LICENSE
 MIT License
+--- README.md
+To build it, run the usual command.
 --- src/main/java/Cart.java
 public class Cart {}
 --- src/main/java/Order.java

@@ -16,6 +16,8 @@ fn prose_gives_its_title_lead_and_headings() {
 ```
 ````
 
+<audio id="whistle" controls hidden></audio>
+
 Boils **water** on [time](t.md).
 
 ## Install
@@ -163,6 +165,13 @@ CREATE TABLE IF NOT EXISTS "users" (id int); -- from nowhere
 fn files_that_nobody_reads_say_what_they_are() {
     let bundle = "function a(b){return c(b);}".repeat(100);
     let embedded = format!("export const logo = \"{}\";", "QUJD".repeat(1000));
+    let rows = format!("id,name\n{}", "1,a\n".repeat(1_100_000));
+    let large = crate::lang::outline(
+        &rows,
+        crate::lang::Language::named("csv"),
+        crate::lang::Detail::Declarations,
+    );
+    assert!(large.flaw.is_none() && large.document.is_some());
     let cases = [
         ("logo.PNG", "\0", "Binary file (png)."),
         ("a/__init__.py", "\n", "Empty; marks a Python package."),
