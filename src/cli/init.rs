@@ -83,7 +83,8 @@ struct Report<'a> {
 
 pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let workspace = super::workspace()?;
-    let setup = Setup::decide(&workspace, &args.options())?;
+    let mut setup = Setup::decide(&workspace, &args.options())?;
+    setup.edits.extend(super::describe::first_adoption(&workspace, ui)?);
     let (project, plan, hooks) = if args.dry_run {
         let request = Request { source: args.source(), extent: Extent::Full };
         let project = setup.preview(&workspace, &request.source)?;

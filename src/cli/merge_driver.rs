@@ -9,7 +9,7 @@ use crate::path::RepoPath;
 /// Merge two versions of an index or map (called by git)
 ///
 /// `lexi init` and `lexi hooks install` register it. Indexes are merged by row and maps by
-/// structure, so neither ever conflicts.
+/// structure, so neither ever conflicts. Written descriptions are merged by entry.
 #[derive(clap::Args)]
 pub struct Args {
     /// The common ancestor (%O)

@@ -10,6 +10,7 @@ use crate::disk::{self, DiskError};
 use crate::git::Repository;
 use crate::graph::maps;
 use crate::path::RepoPath;
+use crate::written::{DESCRIPTIONS_FILE, Draft};
 
 /// `eol=lf` keeps `core.autocrlf` from warning about every output.
 pub(crate) const ATTRIBUTES: &str = "\
@@ -18,6 +19,7 @@ pub(crate) const ATTRIBUTES: &str = "\
 **/.ai/index.json merge=lexi linguist-generated text eol=lf
 **/.ai/relationships/*.toon merge=lexi linguist-generated text eol=lf
 **/.ai/relationships/*.json merge=lexi linguist-generated text eol=lf
+/.lexi/descriptions.yaml merge=lexi
 ";
 
 /// Finds lexi as the shims do. Where lexi is gone or declines a file, git merges it as text.
@@ -32,24 +34,30 @@ pub(crate) struct Versions<'a> {
     pub theirs: &'a Path,
 }
 
-/// Merges the output at `path`, which never conflicts: where a side can't be read, a whole side
-/// is kept, and the next sync makes it true.
+/// Merges the file at `path`. An error leaves `ours` as it was, for git to merge as text.
+///
+/// An output never conflicts: where a side can't be read, a whole side is kept, and the next sync
+/// makes it true.
 pub(crate) fn merge(versions: &Versions, path: &RepoPath, digits: Digits) -> miette::Result<()> {
-    if !Scope::is_output(path) {
-        miette::bail!(
-            help = "in .gitattributes, put `{path} !merge` after lexi's lines",
-            "{path} is not one of lexi's outputs, so its merge driver leaves it to git"
-        );
-    }
-    let read = |file: &Path| -> Result<String, DiskError> {
+    let read = |file: &Path| -> Result<Option<String>, DiskError> {
         let bytes = fs::read(file).map_err(DiskError::on("read", file))?;
-        Ok(crate::text::decode(&bytes).unwrap_or_default().into_owned())
+        Ok(crate::text::decode(&bytes).map(String::from))
     };
-    let (base, ours, theirs) = (read(versions.base)?, read(versions.ours)?, read(versions.theirs)?);
+    let texts = [read(versions.base)?, read(versions.ours)?, read(versions.theirs)?];
+    let [base, ours, theirs] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default());
     let merged = if Scope::is_index(path) {
-        merge_indexes(&base, &ours, &theirs, digits)
+        merge_indexes(base, ours, theirs, digits)
+    } else if Scope::is_map(path) {
+        maps::merge(path.as_str(), base, ours, theirs)
+    } else if path.as_str() == DESCRIPTIONS_FILE {
+        Some(merge_descriptions(texts).ok_or_else(|| {
+            miette::miette!("{path} cannot be merged by entry, so git merges it as text")
+        })?)
     } else {
-        maps::merge(path.as_str(), &base, &ours, &theirs)
+        miette::bail!(
+            help = format!("in .gitattributes, put `{path} !merge` after lexi's lines"),
+            "{path} is not one of lexi's files, so git merges it as text"
+        );
     };
     if let Some(merged) = merged {
         disk::write_file(versions.ours, merged.as_bytes())?;
@@ -87,6 +95,12 @@ fn merge_indexes(base: &str, ours: &str, theirs: &str, digits: Digits) -> Option
         (_, Err(_)) => return None,
     };
     Some(merged.render())
+}
+
+/// These are people's words, so no side is dropped: `None` where they disagree or can't be read.
+fn merge_descriptions(texts: [Option<String>; 3]) -> Option<String> {
+    let [base, ours, theirs] = texts.map(|text| Draft::parse(&text?).ok());
+    Draft::merge(&base?, &ours?, &theirs?)?.render().ok()
 }
 
 fn has_attributes(repository: &Repository) -> bool {

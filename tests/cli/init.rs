@@ -159,3 +159,25 @@ fn untracked_files_are_indexed_only_on_request() {
     repo.lexi(["init", "--untracked"]).ok();
     assert!(repo.exists("notes/.aindex"));
 }
+
+#[test]
+fn descriptions_in_indexes_from_another_tool_are_kept() {
+    let description = "What the customer means to buy.";
+    let row = lexi::aindex::FileEntry {
+        name: "cart.js".into(),
+        tokens: 1,
+        description: description.into(),
+    };
+    let index = lexi::aindex::Index {
+        directory_name: "src/".into(),
+        files: vec![row],
+        ..Default::default()
+    };
+    let repo = Sandbox::repository(&format!("{FIXTURE}--- src/.aindex\n{}", index.render()));
+    repo.lexi(["init", "--dry-run"]).ok().says("Would create .lexi/descriptions.yaml");
+    assert!(!repo.exists(".lexi"));
+    repo.lexi(["init"]).ok();
+    repo.git(["commit", "-qam", "Add lexi"]);
+    assert!(repo.git(["show", "HEAD:src/.aindex"]).contains(description));
+    repo.lexi(["check", "--rev", "HEAD", "--full"]).ok();
+}

@@ -82,6 +82,29 @@ fn maps_merge_by_structure() {
 }
 
 #[test]
+fn written_descriptions_conflict_only_where_people_disagree() {
+    let repo = initialized("commit");
+    let describe_on = |branch: &str, path, text| {
+        git(&repo, &format!("switch -q {branch}"));
+        repo.lexi(["describe", path, "--set", text]).ok();
+        repo.commit_all("Describe");
+    };
+    git(&repo, "branch topic");
+    describe_on("topic", "src/cart.py", "What the customer means to buy.");
+    describe_on("main", "src/pay.py", "Takes the money.");
+    git(&repo, "merge -q topic");
+    let index = git(&repo, "show HEAD:src/.aindex").stdout;
+    assert!(index.contains("means to buy") && index.contains("Takes the money"), "{index}");
+    repo.commit_all("Mend");
+
+    describe_on("topic", "src/cart.py", "A basket.");
+    describe_on("main", "src/cart.py", "A trolley.");
+    repo.try_git(["merge", "topic"]).exits(1);
+    let conflicted = repo.read(".lexi/descriptions.yaml");
+    assert!(["<<<<<<<", "A basket.", "A trolley."].iter().all(|text| conflicted.contains(text)));
+}
+
+#[test]
 fn edits_to_one_file_on_both_sides_merge_to_a_fresh_commit() {
     let repo = initialized("commit");
     let lines: Vec<String> = (0..20).map(|number| format!("    step({number})\n")).collect();
