@@ -4,13 +4,22 @@ use super::{Document, is_identifier, json, unquoted};
 use crate::lang::{Detail, Outline, doc};
 
 const HEADER_BYTES: usize = 4096;
+const MAX_TITLE_ROWS: usize = 8;
 
 pub(in crate::lang) fn csv(text: &str, _: Detail) -> Outline {
-    let header = doc::head(text, HEADER_BYTES).lines().next().unwrap_or_default();
-    let cells = || header.split([',', '\t', ';']).map(unquoted).filter(|cell| !cell.is_empty());
-    // Where the first row is data, its cells are values.
-    let is_header = cells().all(|cell| cell.split(' ').next().is_some_and(is_identifier));
-    Document::of_kind("Table").listing("column", cells().filter(|_| is_header)).outline(None)
+    let lines =
+        doc::head(text, HEADER_BYTES).split(['\n', '\r']).filter(|line| !line.starts_with('#'));
+    let lines: Vec<_> = lines.take(MAX_TITLE_ROWS).collect();
+    // A spreadsheet may put a title above the header, which is then the first of two full rows.
+    let is_row = |line: &&str| cells(line).count() > 1;
+    let header = lines
+        .iter()
+        .position(is_row)
+        .filter(|&at| at == 0 || lines.get(at + 1).is_some_and(is_row));
+    let header = lines.get(header.unwrap_or(0)).copied().unwrap_or_default();
+    // Where that row is data, its cells are values.
+    let is_header = cells(header).all(|cell| cell.split(' ').next().is_some_and(is_identifier));
+    Document::of_kind("Table").listing("column", cells(header).filter(|_| is_header)).outline(None)
 }
 
 pub(in crate::lang) fn json_lines(text: &str, _: Detail) -> Outline {
@@ -28,4 +37,8 @@ pub(in crate::lang) fn gettext(text: &str, _: Detail) -> Outline {
             None => "Gettext messages to translate".to_owned(),
         };
     Document::of_kind(&kind).outline(None)
+}
+
+fn cells(row: &str) -> impl Iterator<Item = &str> {
+    row.split([',', '\t', ';']).map(unquoted).filter(|cell| !cell.is_empty())
 }

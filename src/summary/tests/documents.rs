@@ -162,6 +162,13 @@ CREATE TABLE IF NOT EXISTS "users" (id int); -- from nowhere
 }
 
 #[test]
+fn a_header_is_found_below_a_title() {
+    for text in ["Sales report,\n\nid,name\n1,a\n", "sep=;\nid;name\n1;a\n", "id,name\r1,a\r"] {
+        assert_eq!(file("a.csv", text).description, "Table: columns `id` and `name`.", "{text:?}");
+    }
+}
+
+#[test]
 fn files_that_nobody_reads_say_what_they_are() {
     let bundle = "function a(b){return c(b);}".repeat(100);
     let embedded = format!("export const logo = \"{}\";", "QUJD".repeat(1000));
