@@ -97,6 +97,8 @@ impl Client {
                 self.stop(miette!(help = *help, "{reason}"));
                 return Err(Failure::Stopped);
             }
+            // It may only be too large, and its files are asked for singly next.
+            Err(Failure::Rejected(_)) if prompt.is_batch => {}
             Err(Failure::Stopped) => {}
             Err(failure) => {
                 if self.failures_in_a_row.fetch_add(1, Ordering::Relaxed) + 1

@@ -58,6 +58,7 @@ impl Endpoint {
         };
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
         let is_local = is_loopback(authority.host());
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let agent = Agent::config_builder()
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())

@@ -178,10 +178,10 @@ fn ask_all<'a>(
 
 /// What a batch leaves without a description is asked for again alone, which is an easier task.
 fn ask<'a>(client: &Client, briefs: &[Brief<'a>], send: &impl Fn(Vec<Answer<'a>>)) {
-    let reply = client.ask(&prompt::Prompt::new(briefs));
+    let prompt = prompt::Prompt::new(briefs);
+    let (reply, is_alone) = (client.ask(&prompt), !prompt.is_batch);
     let (mut answers, mut again) = (Vec::new(), Vec::new());
     for brief in briefs {
-        let is_alone = briefs.len() == 1;
         let text = match &reply {
             Ok(reply) => reply::description(reply, &brief.subject, is_alone)
                 .map_err(|reason| Miss::Unusable(reason.to_owned())),

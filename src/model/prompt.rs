@@ -36,6 +36,7 @@ pub(super) struct Brief<'a> {
 pub(super) struct Prompt {
     pub instructions: &'static str,
     pub material: String,
+    pub is_batch: bool,
 }
 
 impl<'a> Brief<'a> {
@@ -121,7 +122,7 @@ impl Prompt {
                 briefs.len()
             ),
         };
-        Self { instructions: ROLE, material }
+        Self { instructions: ROLE, material, is_batch: briefs.len() > 1 }
     }
 
     pub fn tokens(&self, encoding: Encoding) -> usize {

@@ -42,7 +42,7 @@ fn is_json(reply: &str) -> bool {
 
 /// The first paragraph that is no preamble, cut back to whole sentences within `max_chars`.
 fn line(text: &str, max_chars: usize) -> Result<String, &'static str> {
-    let is_preamble = |line: &&str| line.is_empty() || line.ends_with(':');
+    let is_preamble = |line: &&str| line.is_empty() || line.ends_with(':') && !is_json(line);
     let lines = text.lines().map(str::trim).skip_while(is_preamble);
     let paragraph = lines.take_while(|line| !line.is_empty() && !line.starts_with("- "));
     let visible = paragraph.collect::<Vec<_>>().join(" ").replace(is_invisible, "");

@@ -62,7 +62,8 @@ impl Fingerprint {
     }
 
     pub fn of_directory<'a>(children: impl Iterator<Item = &'a str>) -> Self {
-        let names = children.collect();
+        // Tools add their settings as hidden files, which changes nothing about a directory's purpose.
+        let names = children.filter(|name| !name.starts_with('.')).collect();
         let identity = if are_distinctive(&names) { Identity::Children } else { Identity::None };
         Self { names: digest_of_names(&names), identity }
     }

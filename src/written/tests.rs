@@ -41,7 +41,14 @@ fn mistakes_are_shown_in_place() {
         "a:\n  text: One.\n  fingerprint: v1-f-12\n",
         "- a\n",
     ];
-    assert_snapshot!(mistakes.map(complaint).join("\n"), @"");
+    assert_snapshot!(mistakes.map(complaint).join("\n"), @r"
+    [./a] .lexi/descriptions.yaml: `a` is described twice; delete one of the two
+    [../a] .lexi/descriptions.yaml: `../a` is not a path inside the repository
+    [txt] .lexi/descriptions.yaml: a: unknown field `txt`, expected one of `text`, `by`, `checksum`, `fingerprint`
+    [' '] .lexi/descriptions.yaml: a.text: the description is empty; write one, or delete the entry
+    [v1-f-12] .lexi/descriptions.yaml: a.fingerprint: this is not a fingerprint; delete the line, and `lexi describe --confirm` writes a new one
+    [- a] .lexi/descriptions.yaml: invalid type: sequence, expected lines of the form `path: description`
+    ");
 }
 
 #[test]
@@ -68,7 +75,28 @@ fn a_rewrite_sorts_the_entries_and_keeps_every_comment() {
         draft.remove(&RepoPath::constant("gone"));
         draft.rename(&RepoPath::constant("old"), &RepoPath::constant("a"));
     });
-    assert_snapshot!(text, @"");
+    assert_snapshot!(text, @r"
+    # Header.
+
+    # On old.
+    a:
+      text: Moves.
+      by: person
+
+    # On gone.
+
+    # On m.
+    # In m.
+    # Beside m.
+    m/:
+      text: 'New: `m`.'
+      by: person
+
+    # On z.
+    z: Stays  as typed.  # Beside z.
+
+    # Footer.
+    ");
     assert_eq!(edited(&text, |_| {}), text);
 }
 

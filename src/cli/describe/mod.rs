@@ -14,7 +14,7 @@ use self::editor::{Edit, Editor, Report};
 use super::ui::counted;
 use super::{Outcome, Ui};
 use crate::config::{CONFIG_FILE, Scope};
-use crate::indexing::described::{Audit, Subject};
+use crate::indexing::described::{self, Audit, Subject};
 use crate::init;
 use crate::path::RepoPath;
 use crate::project::Project;
@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, groups = ["action", "authored"])]
     adopt: bool,
 
-    /// Declare that the written descriptions still hold, which renews their fingerprints
+    /// Declare that the description of each PATH, or every one, still holds
     #[arg(long, group = "action")]
     confirm: bool,
 
@@ -87,7 +87,8 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
         args.paths.iter().map(|it| workspace.locate(it)).collect::<Result<_, _>>()?;
     let answers = args.stdin.then(pending::read_answers).transpose()?.unwrap_or_default();
     let named = paths.iter().chain(answers.iter().map(|(path, _)| path));
-    let project = open(&workspace, args.untracked, named)?;
+    // What looks orphaned may describe a file that is not added yet.
+    let project = open(&workspace, args.untracked || args.tidy, named)?;
     let mut editor = Editor::new(&workspace, &project, args.dry_run);
     let by = |default| args.by.clone().map_or(default, Author::from);
 
@@ -104,9 +105,9 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
         subjects(&project, &paths)?;
         adopt::edits(&mut editor, &paths, &by(Author::Person), &ui.progress("Indexing"))?
     } else if args.confirm {
-        confirm(&project, &subjects(&project, &paths)?)?
+        confirm(&project, &paths)?
     } else if args.tidy {
-        Audit::of(&project)?.orphaned.into_iter().map(Edit::Remove).collect()
+        tidy(&mut editor)?
     } else if let Some(model) = &args.model {
         return ask::run(&args, model, &subjects(&project, &paths)?, editor, ui);
     } else {
@@ -216,10 +217,27 @@ fn unset(project: &Project, path: &RepoPath) -> miette::Result<Edit> {
     }
 }
 
-fn confirm(project: &Project, subjects: &[Subject]) -> miette::Result<Vec<Edit>> {
+fn confirm(project: &Project, paths: &[RepoPath]) -> miette::Result<Vec<Edit>> {
+    // Vouching for a directory's summary is not vouching for everything in it.
+    let mut subjects = subjects(project, paths)?;
+    subjects.retain(|subject| paths.is_empty() || paths.contains(subject.path()));
     let renewed = subjects.iter().filter_map(|subject| {
         let old = subject.written(project)?;
         Some(Edit::write(project, subject, old.text.clone(), old.by.clone()))
     });
     Ok(renewed.collect::<Result<_, _>>()?)
+}
+
+fn tidy(editor: &mut Editor) -> miette::Result<Vec<Edit>> {
+    let mut edits = Vec::new();
+    for orphan in Audit::of(editor.project)?.orphaned {
+        match described::heirs_of(editor.project, &orphan).first() {
+            Some(heir) => editor.skip(
+                &orphan,
+                format_args!("may be {heir} now, but not for certain; change its path in {DESCRIPTIONS_FILE}, or use `--unset`"),
+            ),
+            None => edits.push(Edit::Remove(orphan)),
+        }
+    }
+    Ok(edits)
 }

@@ -10,7 +10,7 @@ mod tests;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(crate) use self::renames::{Reach, reach_of};
+pub(crate) use self::renames::{Reach, heirs_of, reach_of};
 use crate::config::{Scope, Treatment};
 use crate::facts::Content;
 use crate::path::RepoPath;

@@ -30,6 +30,15 @@ pub(super) fn heirs(project: &Project) -> impl Iterator<Item = &RepoPath> {
     heirs_by_orphan(project).values().flatten()
 }
 
+/// The undescribed paths that fit the description of `gone`.
+pub(crate) fn heirs_of<'a>(project: &'a Project, gone: &RepoPath) -> &'a [RepoPath] {
+    let position = project.written.all().binary_search_by(|entry| entry.path.cmp(gone));
+    position
+        .ok()
+        .and_then(|orphan| heirs_by_orphan(project).get(&orphan))
+        .map_or(&[], Vec::as_slice)
+}
+
 /// `changes` are sorted by path, and the descriptions file is not among them.
 pub(crate) fn reach_of(project: &Project, changes: &[Change]) -> Reach {
     if project.written.all().is_empty() {

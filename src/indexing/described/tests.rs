@@ -33,7 +33,10 @@ fn only_a_change_of_names_outdates() {
     let guide = "--- a.md\n# Guide\n\nOne.\n\n## Setup\n";
     assert_eq!(fate("a.md", guide, &guide.replace("One", "Two")), "current");
     assert_eq!(fate("a.md", guide, &guide.replace("Setup", "Usage")), "outdated");
-    assert_eq!(fate("d", "--- d/a\n", "--- d/a\nedited\n--- d/.ai/index.toon\n"), "current");
+    assert_eq!(
+        fate("d", "--- d/a\n", "--- d/a\nedited\n--- d/.gitignore\n--- d/.ai/index.toon\n"),
+        "current"
+    );
     assert_eq!(fate("d", "--- d/a\n", "--- d/a\n--- d/b\n"), "outdated");
 }
 

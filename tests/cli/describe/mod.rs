@@ -63,14 +63,41 @@ fn written_descriptions_reach_the_indexes_of_a_fresh_clone() {
     set(&repo, "pay", "Money comes in. It goes out. And so on.");
     set(&repo, "vendor", "Borrowed code.");
     set(&repo, ".", "A shop.");
-    assert_snapshot!(repo.read(FILE), @"");
+    assert_snapshot!(repo.read(FILE), @r"
+    # Written descriptions, which `lexi sync` puts in the indexes in place of derived ones.
+    # Edit them here or with `lexi describe`. A line `path: text` is a whole entry.
+
+    ./:
+      text: A shop.
+      by: person
+      fingerprint: v1-d-198ffd83f9c8
+
+    pay/:
+      text: Money comes in. It goes out. And so on.
+      by: person
+      fingerprint: v1-d-3dc623e274f0
+
+    pay/cards.py:
+      text: 'Takes | money: `charge_card`.'
+      by: person
+      fingerprint: v1-f-06cf2b2b556c
+
+    vendor/:
+      text: Borrowed code.
+      by: person
+      fingerprint: v1-x-103fdc35b588
+    ");
     assert_eq!(repo.git(["status", "--short"]), format!(" A {FILE}\n"));
     repo.lexi(["outline", "pay/cards.py"]).ok().says("Takes | money: `charge_card`.");
     sync_and_commit(&repo);
 
     repo.git(["clone", "-q", "-c", "core.autocrlf=true", ".", "../clone"]);
     repo.at("../clone").lexi(["check", "--fail-on-outdated"]).ok();
-    assert_snapshot!(repo.read(".aindex") + &repo.read("pay/.aindex"), @"");
+    let (root, pay) = (repo.read("../clone/.aindex"), repo.read("../clone/pay/.aindex"));
+    for text in ["A shop.", "| Money comes in. It goes out. |", "| `vendor/` | Borrowed code. |"] {
+        assert!(root.contains(text), "{root}");
+    }
+    assert!(pay.contains("And so on.") && pay.contains(r"| Takes \| money: `charge_card`. |"));
 
     repo.lexi(["describe", "pay/cards.py", "--unset"]).ok().says("removed pay/cards.py: Takes");
     repo.lexi(["sync"]).ok();
@@ -96,6 +123,7 @@ fn an_outdated_description_fails_the_check_only_on_request() {
     let report = repo.lexi(["check", "--json"]).exits(1).json();
     assert_eq!(report["outdatedDescriptions"], json!(["pay/cards.py"]));
 
+    repo.lexi(["describe", "pay", "--confirm"]).ok().says("No description changed");
     repo.lexi(["describe", "--confirm"]).ok();
     repo.lexi(["check"]).ok();
 }
@@ -118,9 +146,27 @@ fn descriptions_follow_renames_and_tidy_records_them() {
     assert!(repo.read(".aindex").contains("| `billing/` | Money. |"));
     assert_eq!(audit(&repo)["orphaned"], json!(["main.py"]));
 
-    assert_snapshot!(repo.lexi(["describe", "--tidy"]), @"");
+    assert_snapshot!(repo.lexi(["describe", "--tidy"]), @r"
+    moved pay to billing
+    moved pay/cards.py to billing/cards.py
+    removed main.py: Starts.
+    [stderr]
+    hint: run `lexi sync`, and commit .lexi/descriptions.yaml with the indexes
+    [exit 0]
+    ");
     assert_eq!(audit(&repo), json!({"written": 2, "outdated": [], "moved": [], "orphaned": []}));
     repo.lexi(["check"]).ok();
+}
+
+#[test]
+fn tidy_spares_what_may_still_be_wanted() {
+    let repo = indexed();
+    repo.write("new.py", "x = 1\n");
+    set(&repo, "new.py", "Not added yet.");
+    set(&repo, "pay/cards.py", "Takes money.");
+    repo.write("twin.py", repo.read("pay/cards.py"));
+    repo.git(["mv", "pay/cards.py", "pay/moved.py"]);
+    repo.lexi(["describe", "--tidy"]).ok().says("not for certain").says("No description changed");
 }
 
 #[test]
@@ -202,6 +248,8 @@ fn a_new_file_and_a_plain_folder_can_be_described() {
     let repo = indexed();
     repo.write("new.py", "x = 1\n");
     set(&repo, "new.py", "Brand new.");
+    repo.lexi(["sync", "--untracked"]).ok();
+    assert!(repo.read(".aindex").contains("| Brand new. |"));
     let folder = Sandbox::folder(PROJECT);
     set(&folder, "main.py", "Starts.");
     folder.lexi(["sync"]).ok();
