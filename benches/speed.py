@@ -53,6 +53,10 @@ class Bench:
             self.git("config", key, value)
         self.git("config", "gc.auto", "0")
         self.sources = self.git("ls-files", "-z").split("\0")[:-1]
+        # Peers read vendored code and fixtures, so lexi has to as well.
+        (self.clone / ".lexi").mkdir(exist_ok=True)
+        (self.clone / ".lexi" / "config.yaml").write_text('collapse: ["!*"]\n')
+        self.git("add", "--force", ".lexi")
         output([lexi, "sync", "--staged", "--quiet"], self.clone)
         self.git("commit", "-qm", "Index")
         self.git("repack", "-dq")

@@ -33,26 +33,31 @@ const COLLAPSED: &[&str] = &[
     ".yarn/",
     "fixtures/",
     "__fixtures__/",
+    "test-fixtures/",
+    "__testfixtures__/",
     "testdata/",
     "__snapshots__/",
     "snapshots/",
-    "**/locale/*/",
+    "LC_MESSAGES/",
 ];
 
 /// Folders where a stray file is published, copied into new projects, or breaks a build.
 const MIRRORED: &[&str] = &[
     "public/",
     "static/",
+    "_static/",
     "wwwroot/",
     "migrations/",
     "migration/",
     "migrate/",
     "template/",
     "templates/",
+    "_templates/",
     "template-*/",
     "*-template/",
     "*_template/",
     "res/",
+    "**/src/*/resources/",
     "*.app/",
     "*.bundle/",
     "*.framework/",
@@ -267,6 +272,15 @@ mod tests {
             ]
         );
         assert_eq!(project.scope.treat(&RepoPath::constant("a/vendor/e/f")), Treatment::Collapsed);
+    }
+
+    #[test]
+    fn the_manual_lists_the_defaults() {
+        let manual: Vec<_> = include_str!("../../docs/config.md").split_whitespace().collect();
+        for defaults in [COLLAPSED, MIRRORED] {
+            let listed = [&["```text"], defaults, &["```"]].concat();
+            assert!(manual.windows(listed.len()).any(|words| words == listed), "{defaults:?}");
+        }
     }
 
     #[test]

@@ -40,12 +40,17 @@ use crate::path::RepoPath;
 /// The stack that a thread needs to outline any text within [`limits`].
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
+/// A bundle's names say nothing. A short file costs little, and may only have one long line.
+const MAX_MINIFIED_BYTES: usize = 4 << 10;
+
 /// Outlines `text`. Without a `language`, a shebang may name one; else only its comment is read.
 pub(crate) fn outline(text: &str, language: Option<&'static Language>, detail: Detail) -> Outline {
     let language = language.or_else(|| Language::of_shebang(text));
     let origin = document::origin(text, language);
     let mut outline = match language {
-        Some(_) if origin == Origin::Minified => Outline::default(),
+        Some(_) if origin == Origin::Minified && text.len() > MAX_MINIFIED_BYTES => {
+            Outline::default()
+        }
         Some(language) => match limits::exceeded(text, language) {
             Some(flaw) => Outline { flaw: Some(flaw), ..Outline::default() },
             None => (language.outline)(text, detail),

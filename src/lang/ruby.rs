@@ -11,7 +11,7 @@ use super::{Detail, Entity, EntityKind, ImportKind, Outline, TestTitle};
 /// How far back `private :name` looks for its method, which keeps the search linear.
 const MAX_MEMBERS_SEARCHED: usize = 256;
 
-/// What the grammar's scanner can safely store of the heredocs that one line opens.
+/// What the grammar's scanner can safely store of the heredocs that are open at once.
 const MAX_HEREDOC_NAME_BYTES: usize = 250;
 
 const GRAMMAR: Grammar = Grammar {
@@ -31,27 +31,35 @@ pub(super) fn outline(text: &str, detail: Detail) -> Outline {
 /// Turns `<<` into `+` where the scanner would fail an assertion, which aborts the process.
 fn without_long_heredoc_names(text: &str) -> Cow<'_, str> {
     let mut mended = Cow::Borrowed(text);
-    let (mut stored, mut previous) = (0, 0);
-    for (at, _) in text.match_indices('<').filter(|&(at, _)| text[at + 1..].starts_with('<')) {
-        if text[previous..at].contains('\n') {
-            stored = 0;
-        }
-        previous = at;
-        let rest = &text[at + 2..];
-        let mut name = rest.strip_prefix(['-', '~']).unwrap_or(rest).chars();
-        let first = name.next().unwrap_or(' ');
-        let is_quoted = "'\"`".contains(first);
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        if is_quoted || is_word(first) {
-            let name = name.take_while(|&c| if is_quoted { c != first } else { is_word(c) });
+    let (mut open, mut line_start) = (Vec::<&str>::new(), 0);
+    for line in text.split_inclusive('\n') {
+        open.retain(|name| *name != line.trim());
+        for (at, _) in line.match_indices('<').filter(|&(at, _)| line[at + 1..].starts_with('<')) {
+            let Some(name) = heredoc_name(&line[at + 2..]) else { continue };
             // Each has a few bytes of state besides its name.
-            stored += 5 + name.take(MAX_HEREDOC_NAME_BYTES).count();
+            let stored: usize = open.iter().chain([&name]).map(|name| 5 + name.len()).sum();
             if stored > MAX_HEREDOC_NAME_BYTES {
-                mended.to_mut().replace_range(at..at + 2, "+ ");
+                mended.to_mut().replace_range(line_start + at..line_start + at + 2, "+ ");
+            } else if name != "self" {
+                open.push(name);
             }
         }
+        line_start += line.len();
     }
     mended
+}
+
+/// The name of the heredoc that `<<` would open in front of `rest`.
+fn heredoc_name(rest: &str) -> Option<&str> {
+    let rest = rest.strip_prefix(['-', '~']).unwrap_or(rest);
+    let rest = super::doc::head(rest, MAX_HEREDOC_NAME_BYTES + 4);
+    match rest.chars().next()? {
+        quote @ ('\'' | '"' | '`') => rest[1..].split(quote).next(),
+        _ => rest
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+            .filter(|name| !name.is_empty()),
+    }
 }
 
 fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
@@ -247,7 +255,8 @@ end
     fn heredocs_beyond_the_scanner_do_not_abort() {
         let long = format!("x = <<'{}'", "a".repeat(300));
         let many = format!("x({})", "<<SEVENTH, ".repeat(93));
-        for line in [long, many] {
+        let nested = "<<SEVENTH\n#{".repeat(200);
+        for line in [long, many, nested] {
             let outline = declarations("ruby", &format!("def kept; end\n{line}\n"));
             assert!(outline.contains("1-1 pub function kept"), "{outline}");
         }
