@@ -9,7 +9,7 @@ use super::{Outcome, Ui};
 use crate::config::{CONFIG_FILE, OUTPUT_REVISION, Treatment, Workflow};
 use crate::path::RepoPath;
 use crate::project::Project;
-use crate::sync::{Action, Applied, CauseKind, Extent, Plan, Request};
+use crate::sync::{Action, Applied, Extent, Plan, Request};
 use crate::workspace::{Source, Workspace};
 
 /// How many outputs are named before the totals stand for them.
@@ -119,11 +119,9 @@ pub fn plan(workspace: &Workspace, request: &Request, ui: &Ui) -> miette::Result
         };
         ui.hint(format_args!("{files} left out; use `git add`, or pass `--untracked`"));
     }
-    let mut causes = plan.changes.iter().flat_map(|change| &change.causes);
-    if let Some(cause) = causes.find(|cause| cause.kind == CauseKind::Description) {
+    if let Some((_, path)) = plan.likely_hand_edits(&project).next() {
         ui.hint(format_args!(
-            "if the description of {} was edited by hand, `lexi describe --adopt` keeps such edits across syncs",
-            cause.path
+            "if the description of {path} was edited by hand, `lexi describe --adopt` keeps such edits across syncs"
         ));
     }
     Ok((project, plan))

@@ -33,6 +33,9 @@ impl Plan {
         for change in &self.changes {
             applied.kept.extend(keeper.keep(&change.path, change.new.as_deref())?);
         }
+        for (change, _) in self.likely_hand_edits(project) {
+            keeper.keep_for_adoption(&change.path, change.old.as_deref().unwrap_or_default())?;
+        }
 
         let root = &workspace.root;
         let (deleted, written): (Vec<_>, Vec<_>) =

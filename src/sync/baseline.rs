@@ -1,7 +1,6 @@
 //! What changed since the outputs were last known to be fresh, and which directories that touches.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -12,7 +11,7 @@ use crate::graph::maps;
 use crate::indexing::described::{self, Reach};
 use crate::path::RepoPath;
 use crate::project::Project;
-use crate::snapshot::{BlobId, Change, Entry, Version};
+use crate::snapshot::{Change, Entry, Version};
 use crate::workspace::Workspace;
 use crate::written::DESCRIPTIONS_FILE;
 
@@ -153,18 +152,6 @@ impl Baseline {
             maps::may_change(project, entry(change.old).as_ref(), entry(change.new).as_ref())
         };
         self.sources.par_iter().filter(may_show).map(Cause::from).collect()
-    }
-}
-
-/// The baseline's outputs, for telling a hand edit from what lexi wrote.
-impl State {
-    pub fn output_id(&self, path: &RepoPath) -> Option<BlobId> {
-        self.outputs.get(path).copied()
-    }
-
-    /// Holds a folder for each output that was set aside before it was replaced.
-    pub fn kept_copies(workspace: &Workspace) -> PathBuf {
-        workspace.state_directory().join(super::keeper::KEPT_FOLDER)
     }
 }
 

@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::OutputChange;
+use super::{OutputChange, Plan};
 use crate::aindex::Index;
 use crate::config::Scope;
 use crate::path::RepoPath;
+use crate::project::Project;
 use crate::snapshot::Change;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,6 +28,26 @@ pub(crate) enum CauseKind {
     Removed,
     /// The index has other words for it, and no change to it is known: perhaps a hand edit.
     Description,
+}
+
+impl Plan {
+    /// The indexes that may hold a hand edit, each with the first path that it has other words for.
+    pub fn likely_hand_edits<'a>(
+        &'a self,
+        project: &'a Project,
+    ) -> impl Iterator<Item = (&'a OutputChange, &'a RepoPath)> {
+        self.changes.iter().filter_map(|change| {
+            let indexed = self.previous.as_ref().and_then(|state| state.output_id(&change.path));
+            let is_unexplained = |cause: &&Cause| match indexed {
+                Some(id) => {
+                    project.snapshot.get(change.path.as_str()).is_some_and(|it| it.id != id)
+                }
+                None => project.written.get(&cause.path).is_none(),
+            };
+            let mut causes = change.causes.iter().filter(|it| it.kind == CauseKind::Description);
+            Some((change, &causes.find(is_unexplained)?.path))
+        })
+    }
 }
 
 /// Fills in the causes. `sources` and `of_maps` are the changes since the last run, where known.

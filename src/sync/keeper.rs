@@ -56,13 +56,26 @@ impl<'a> Keeper<'a> {
         {
             return Ok(None);
         }
+        Ok(Some(Kept { path: path.clone(), copy: self.copy(path, &bytes)? }))
+    }
+
+    /// Copies an edit that is not committed, for `lexi describe --adopt` to find. Once a staged
+    /// one is replaced, git holds it only as a blob without a name.
+    pub fn keep_for_adoption(&self, path: &RepoPath, text: &str) -> miette::Result<()> {
+        if self.snapshot.status.uncommitted.iter().any(|change| change.path == *path) {
+            self.copy(path, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn copy(&self, path: &RepoPath, bytes: &[u8]) -> miette::Result<PathBuf> {
         // Named by content, so that no copy replaces another.
-        let version = format!("{KEPT_FOLDER}/{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes));
+        let version = format!("{KEPT_FOLDER}/{:016x}", xxhash_rust::xxh3::xxh3_64(bytes));
         let (folder, copy) =
             (self.workspace.state_directory(), RepoPath::new(&version)?.concat(path));
         std::fs::create_dir_all(&folder).map_err(DiskError::on("write into", &folder))?;
-        disk::write(&folder, &copy, &bytes)?;
-        Ok(Some(Kept { path: path.clone(), copy: copy.under(&folder) }))
+        disk::write(&folder, &copy, bytes)?;
+        Ok(copy.under(&folder))
     }
 }
 

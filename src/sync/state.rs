@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Ledger;
+use super::keeper::KEPT_FOLDER;
 use crate::cache::BUILD_ID;
 use crate::config::Scope;
 use crate::disk;
+use crate::path::RepoPath;
 use crate::project::Project;
-use crate::snapshot::{Change, CommitId};
+use crate::snapshot::{BlobId, Change, CommitId};
 use crate::workspace::Workspace;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -53,6 +55,16 @@ impl State {
     /// Whether the same sources would still give the same outputs.
     pub(super) fn holds_for(&self, project: &Project) -> bool {
         self.generator == generator(project)
+    }
+
+    /// The id of what lexi last wrote, or found right, at `path`.
+    pub fn output_id(&self, path: &RepoPath) -> Option<BlobId> {
+        self.outputs.get(path).copied()
+    }
+
+    /// Holds a folder for each output that was set aside before it was replaced.
+    pub fn kept_copies(workspace: &Workspace) -> PathBuf {
+        workspace.state_directory().join(KEPT_FOLDER)
     }
 
     pub(super) fn file(workspace: &Workspace) -> PathBuf {

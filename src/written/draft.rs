@@ -35,7 +35,7 @@ impl Draft {
     }
 
     pub fn parse(text: &str) -> miette::Result<Self> {
-        let text = text.trim_start_matches('\u{FEFF}');
+        let text = &text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
         let entries = parse::entries(text)?;
         Ok(Self::split(text, &entries).unwrap_or_else(|| {
             // Flow style or aliases: the entries have no lines of their own to keep.

@@ -97,7 +97,9 @@ fn a_rewrite_sorts_the_entries_and_keeps_every_comment() {
 
     # Footer.
     ");
-    assert_eq!(edited(&text, |_| {}), text);
+    for line_end in ["\n", "\r\n", "\r"] {
+        assert_eq!(edited(&format!("\u{FEFF}{}", text.replace('\n', line_end)), |_| {}), text);
+    }
 }
 
 #[test]

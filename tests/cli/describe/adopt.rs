@@ -70,6 +70,26 @@ fn an_edit_that_sync_replaced_comes_back_from_its_copy_or_from_head() {
 }
 
 #[test]
+fn a_staged_edit_that_a_hook_replaced_comes_back() {
+    let repo = indexed();
+    edit_by_hand(&repo);
+    repo.git(["add", "-A"]);
+    repo.lexi(["sync", "--staged"]).ok().says("--adopt");
+    repo.commit_all("Edit");
+    assert_only_the_edit_is_adopted(&repo);
+}
+
+#[test]
+fn a_new_written_description_is_not_taken_for_a_hand_edit() {
+    let repo = indexed();
+    repo.git(["clone", "-q", ".", "../clone"]);
+    for repo in [repo.at("../clone"), repo] {
+        set(&repo, "pay/cards.py", "Takes money.");
+        assert_eq!(repo.lexi(["sync"]).ok().stderr, "");
+    }
+}
+
+#[test]
 fn an_edit_replaces_a_written_description_but_an_unsynced_one_stays() {
     let repo = indexed();
     set(&repo, "pay/cards.py", "Charges cards.");

@@ -146,7 +146,8 @@ fn a_silent_server_times_out() {
 #[test]
 fn an_unusable_reply_leaves_the_derived_description() {
     let repo = indexed();
-    let replies: [(fn() -> Reply, &str); 7] = [
+    type Case = (fn() -> Reply, &'static str);
+    let replies: [Case; 7] = [
         (|| Reply::Http("200 OK", "<html>".into()), "not a chat completion"),
         (|| Reply::Http("200 OK", " ".repeat(2 << 20)), "too long"),
         (|| Reply::completion("Opens the".into(), "length"), "cut off"),
