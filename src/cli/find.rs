@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Outcome, Ui};
 use crate::git::history;
-use crate::query::{Search, Task};
+use crate::query::{FindOptions, Search, Task};
 use crate::snapshot::ReadError;
 use crate::text::printable;
 use crate::workspace::Source;
@@ -24,6 +24,10 @@ pub struct Args {
     #[arg(long, value_name = "REV")]
     rev: Option<String>,
 
+    /// Show what each signal gave to each file's score
+    #[arg(long)]
+    explain: bool,
+
     /// Report as JSON
     #[arg(long)]
     json: bool,
@@ -34,8 +38,8 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let workspace = super::workspace()?;
     let project = workspace.project(&args.rev.map_or(Source::WorkingTree, Source::Revision))?;
     let history = history::read(workspace.git.as_ref(), &project);
-    let found = Search { project: &project, history, progress: &ui.progress("Reading") }
-        .find(&task, args.limit.get());
+    let options = FindOptions { limit: args.limit.get(), explains: args.explain };
+    let found = Search::new(&project, history, &ui.progress("Reading")).find(&task, options);
 
     warn_of_unreadable(&found.unreadable, ui);
     if found.results.is_empty() {
@@ -49,7 +53,7 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-pub(super) fn warn_of_unreadable(errors: &[ReadError], ui: &Ui) {
+fn warn_of_unreadable(errors: &[ReadError], ui: &Ui) {
     let warning = |ReadError { path, source }: &ReadError| {
         format!("{} was left out, as it cannot be read: {source}", printable(path.as_str()))
     };

@@ -5,7 +5,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use super::markup::{POST_TAG, RULES_TAG};
+use super::markup::{DOCUMENT_TAG, POST_TAG, RULES_TAG};
 use super::review::Before;
 use super::{ContentType, Post};
 use crate::lang::Language;
@@ -73,6 +73,11 @@ impl<'a> Item<'a> {
 
     pub fn rules(name: String, text: impl Into<Cow<'a, str>>, time: Timestamp) -> Self {
         Self::text(RULES_TAG, name, text.into(), None, time)
+    }
+
+    /// What lexi has to say about the pack.
+    pub fn note(name: &str, text: String, time: Timestamp) -> Self {
+        Self::text(DOCUMENT_TAG, name.to_owned(), text.into(), None, time)
     }
 
     pub fn post(name: String, text: impl Into<Cow<'a, str>>, post: Post, time: Timestamp) -> Self {

@@ -55,7 +55,7 @@ pub(crate) use self::assemble::{Contents, Job, Options};
 pub(crate) use self::block::parse_time;
 pub use self::block::{Block, ContentType, Entity, Post, User};
 pub(crate) use self::index::{DEEP_INDEX_FILE, INDEX_FILE, Metadata};
-pub(crate) use self::item::{Item, LineRange, View};
+pub(crate) use self::item::{Item, LineRange, Subject, View};
 pub(crate) use self::markup::{Style, is_pack_file};
 pub use self::packer::{DEFAULT_MAX_SIZE, Error, Pack, Packer};
 pub use self::prepare::LeftOut;

@@ -165,14 +165,16 @@ fn entity_lines(project: &Project, entry: &Entry, wanted: &str) -> Result<Vec<Li
 
 /// An entity's lines start at its declaration, but its reader wants the comments and decorators too.
 fn with_preamble(range: LineRange, lines: &Lines<'_>) -> LineRange {
-    let is_preamble = |&line: &u32| {
-        let text = lines.slice(line, line).trim_start();
-        PREAMBLE_MARKS.iter().any(|mark| text.starts_with(mark))
-    };
+    let is_preamble = |&line: &u32| is_preamble(lines.slice(line, line));
     LineRange {
         first: (1..range.first).rev().take_while(is_preamble).last().unwrap_or(range.first),
         ..range
     }
+}
+
+/// Whether a line right above a declaration belongs to it.
+pub(crate) fn is_preamble(line: &str) -> bool {
+    PREAMBLE_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 fn globs(patterns: &[String]) -> Result<Gitignore> {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::rank::{Ranked, Signals};
+use super::rank::Ranked;
 use super::{Search, Task};
 use crate::path::RepoPath;
 use crate::snapshot::ReadError;
@@ -25,30 +26,38 @@ pub(crate) struct Found {
 #[derive(Serialize)]
 pub(crate) struct FoundFile {
     pub path: RepoPath,
-    score: f64,
+    pub score: f64,
     tokens: usize,
     description: String,
-    entities: Vec<FoundEntity>,
-    signals: Signals,
+    pub entities: Vec<FoundEntity>,
+    /// What each signal gave to the score, the most first. Empty unless asked for.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    signals: IndexMap<&'static str, f64>,
 }
 
 #[derive(Serialize)]
-struct FoundEntity {
-    name: String,
+pub(crate) struct FoundEntity {
+    pub name: String,
     start: u32,
     end: u32,
 }
 
-impl Search<'_> {
-    pub fn find(&self, task: &Task, limit: usize) -> Found {
+#[derive(Clone, Copy)]
+pub(crate) struct FindOptions {
+    pub limit: usize,
+    pub explains: bool,
+}
+
+impl Search<'_, '_> {
+    pub fn find(&self, task: &Task, FindOptions { limit, explains }: FindOptions) -> Found {
         let ranking = self.rank(task, limit);
         let found = |file: &Ranked<'_>| FoundFile {
             path: file.entry.path.clone(),
-            score: (f64::from(file.score) * 100.0).round() / 100.0,
+            score: rounded(file.signals.score()),
             tokens: file.facts.tokens,
             description: super::description(self.project, file.entry, &file.facts),
             entities: found_entities(file),
-            signals: file.signals,
+            signals: if explains { explanation(file) } else { IndexMap::new() },
         };
         Found { results: ranking.files.iter().map(found).collect(), unreadable: ranking.unreadable }
     }
@@ -80,9 +89,20 @@ fn found_entities(file: &Ranked<'_>) -> Vec<FoundEntity> {
     file.matching_entities().into_iter().take(MAX_ENTITIES).map(found).collect()
 }
 
+fn explanation(file: &Ranked<'_>) -> IndexMap<&'static str, f64> {
+    let parts = file.signals.parts().map(|(name, part)| (name, rounded(part)));
+    let mut parts: IndexMap<_, _> = parts.filter(|(_, part)| *part > 0.0).collect();
+    parts.sort_by(|_, a, _, b| b.total_cmp(a));
+    parts
+}
+
+fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 100.0).round() / 100.0
+}
+
 impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for FoundFile { path, tokens, description, entities, .. } in &self.results {
+        for FoundFile { path, score, tokens, description, entities, signals, .. } in &self.results {
             writeln!(
                 f,
                 "{} ({tokens} tokens): {}",
@@ -91,6 +111,10 @@ impl fmt::Display for Found {
             )?;
             for FoundEntity { name, start, end } in entities {
                 writeln!(f, "  {start}-{end} {}", printable(name))?;
+            }
+            if !signals.is_empty() {
+                let parts = signals.iter().map(|(name, part)| format!("{name} {part:.2}"));
+                writeln!(f, "  score {score:.2}: {}", parts.collect::<Vec<_>>().join(", "))?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::task::Wanted;
+use super::task::{Shape, Wanted};
 use super::terms::{Analyzer, Term};
 use crate::path::RepoPath;
 
@@ -40,10 +40,13 @@ pub(super) struct Record {
     /// Its changes, the older ones counting for less.
     pub changes: f32,
     pub latest_changes: f32,
-    /// Over the task's terms, its share of the commits that have the term.
-    pub share_of_terms: f32,
+    /// BM25 of the task in the subjects of its commits.
+    pub subjects: f32,
     /// How like the task the most similar of its commits is, from 0 to 1.
-    pub likeness: f32,
+    pub nearest: f32,
+    /// About how many of them are much like it.
+    pub similar: f32,
+    commits: f32,
 }
 
 impl History {
@@ -63,36 +66,63 @@ impl History {
     }
 
     pub(super) fn records(&self, terms: &[Wanted]) -> FxHashMap<PathKey, Record> {
-        let has =
-            |commit: &Commit, wanted: &Wanted| commit.terms.binary_search(&wanted.term).is_ok();
-        let count = |wanted| self.commits.iter().filter(|commit| has(commit, wanted)).count();
-        let weighed: Vec<_> = (terms.iter().map(|wanted| (wanted, count(wanted))))
-            .filter(|(_, count)| *count > 0)
-            .map(|(wanted, count)| {
-                (wanted, count as f32, wanted.weight * super::rarity(count, self.commits.len()))
-            })
-            .collect();
-        let total: f32 = weighed.iter().map(|(.., weight)| weight).sum();
+        let count = |term| self.commits.iter().filter(|commit| commit.has(term)).count();
+        let (mut weights, mut mass) = (Vec::new(), 0.0);
+        for wanted in terms {
+            let count = count(wanted.term);
+            let weight = wanted.weight * super::rarity(count, self.commits.len());
+            weights.extend((count > 0).then_some((wanted.term, weight)));
+            mass += if wanted.shape == Shape::Word { weight } else { 0.0 };
+        }
+        let known: f32 = weights.iter().map(|(_, weight)| weight).sum();
 
         let mut records = FxHashMap::<PathKey, Record>::default();
+        let mut mentions = FxHashMap::<(PathKey, usize), f32>::default();
         for (age, commit) in self.commits.iter().enumerate() {
-            let (mut share, mut likeness) = (0.0, 0.0);
-            for (_, count, weight) in weighed.iter().filter(|(wanted, ..)| has(commit, wanted)) {
-                share += weight / (count + 1.0);
-                likeness += weight / total;
+            let (mut likeness, part) = (0.0, commit.part());
+            for (position, (_, weight)) in
+                weights.iter().enumerate().filter(|(_, w)| commit.has(w.0))
+            {
+                likeness += weight / known;
+                commit
+                    .files
+                    .iter()
+                    .for_each(|&file| *mentions.entry((file, position)).or_default() += part);
             }
-            let part = (commit.files.len() as f32).sqrt().recip();
             let left = |half_life: f32| (-(age as f32) / half_life).exp2();
             let (long, short) = (left(LONG_HALF_LIFE), left(SHORT_HALF_LIFE));
             for file in &commit.files {
                 let record = records.entry(*file).or_default();
+                record.commits += 1.0;
                 record.changes += part * long;
                 record.latest_changes += part * short;
-                record.share_of_terms += part * share;
-                record.likeness = record.likeness.max(part * likeness);
+                record.nearest = record.nearest.max(part * likeness);
+                record.similar += part * f32::powi(likeness, 3);
             }
         }
+        let divisor = f32::sqrt(mass).max(mass / 8.0).max(1.0);
+        for ((file, position), count) in mentions {
+            let record = records.entry(file).or_default();
+            let share = count / (count + 0.5 + record.commits / 20.0);
+            record.subjects += weights[position].1 * share / divisor;
+        }
         records
+    }
+
+    /// Each file's chance of changing along with one of the `likely` files, given theirs.
+    pub(super) fn companions(&self, likely: &[(&RepoPath, f32)]) -> FxHashMap<PathKey, f32> {
+        let mut companions = FxHashMap::<PathKey, f32>::default();
+        for &(path, chance) in likely {
+            let key = PathKey::of(path);
+            let own: Vec<_> =
+                self.commits.iter().filter(|commit| commit.files.contains(&key)).collect();
+            for commit in &own {
+                let share = chance * commit.part() / (own.len() + 2) as f32;
+                let others = commit.files.iter().filter(|&&file| file != key);
+                others.for_each(|&file| *companions.entry(file).or_default() += share);
+            }
+        }
+        companions
     }
 }
 
@@ -108,6 +138,15 @@ impl Commit {
                 .map(|(from, to)| (PathKey::of(from), PathKey::of(to)))
                 .collect(),
         }
+    }
+
+    fn has(&self, term: Term) -> bool {
+        self.terms.binary_search(&term).is_ok()
+    }
+
+    /// How much it says about each of its files.
+    fn part(&self) -> f32 {
+        (self.files.len() as f32).sqrt().recip()
     }
 }
 

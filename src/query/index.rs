@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Search;
 use super::terms::{Analyzer, Form, Term, identifiers};
 use crate::facts::Facts;
 use crate::lang::{Entity, EntityKind, Origin};
 use crate::path::RepoPath;
-use crate::project::{Progress, Project};
+use crate::project::Project;
 use crate::snapshot::{Entry, ReadError};
 use crate::summary::{self, Role};
 
@@ -81,13 +82,11 @@ struct Shard {
 /// Eight bytes each, sorted: the term, the file's position in its shard, and its [`Presence`].
 struct Postings(Vec<u8>);
 
-/// Every listed file, with the `terms` that it has, and the files that could not be read.
+/// Every file of the search, with the `terms` that it has, and the files that could not be read.
 pub(super) fn look_up<'a>(
-    project: &'a Project,
+    Search { project, entries, progress, .. }: &Search<'a, '_>,
     terms: &[Term],
-    progress: &dyn Progress,
 ) -> (Vec<Document<'a>>, Vec<ReadError>) {
-    let entries: Vec<&Entry> = project.listed().collect();
     progress.expect(entries.len());
     let goes_on = |entry: &&Entry, _: &&Entry| {
         !xxh3_64(entry.path.as_str().as_bytes()).is_multiple_of(USUAL_SHARD_FILES)
@@ -128,6 +127,11 @@ impl Presence {
 /// Whether an entity is where its name is defined. Rust's `mod name;` only points there.
 pub(super) fn is_definition(entity: &Entity) -> bool {
     entity.kind != EntityKind::Module || entity.start != entity.end
+}
+
+/// The name of the type or module that an entity belongs to.
+pub(super) fn owner(entity: &Entity) -> Option<&str> {
+    entity.scope.rsplit([':', '.']).find(|part| !part.is_empty())
 }
 
 impl Shard {
@@ -209,9 +213,9 @@ fn analyse(
         }
         for entity in outline.entities.iter().filter(|entity| is_definition(entity)) {
             entities += 1;
-            for term in
-                analyzer.distinct(&entity.name).into_iter().chain([Term::symbol(&entity.name)])
-            {
+            let member = owner(entity).map(|owner| Term::member(owner, &entity.name));
+            let symbols = member.into_iter().chain([Term::symbol(&entity.name)]);
+            for term in analyzer.distinct(&entity.name).into_iter().chain(symbols) {
                 let count = &mut terms.entry(term).or_default().in_declarations;
                 *count = count.saturating_add(1);
             }

@@ -2,26 +2,41 @@
 //!
 //! Nothing here is committed, so unlike an index an answer may depend on history.
 
+mod excerpts;
 mod find;
 mod history;
 mod index;
+mod map;
 mod passages;
 mod rank;
+mod signals;
 mod task;
 mod terms;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use self::excerpts::Excerpts;
+pub(crate) use self::find::FindOptions;
 pub(crate) use self::history::{Commit, History};
 pub(crate) use self::task::Task;
 use crate::facts::Facts;
+use crate::indexing::described::Subject;
+use crate::lang::Entity;
 use crate::project::{Progress, Project};
 use crate::snapshot::Entry;
 use crate::summary;
+use crate::text::printable;
+
+pub(crate) const DEFAULT_MAP_BUDGET: usize = 2000;
+pub(crate) const DEFAULT_PACK_BUDGET: usize = 8000;
 
 /// All that an answer is drawn from.
-pub(crate) struct Search<'a> {
-    pub project: &'a Project,
-    pub history: History,
-    pub progress: &'a dyn Progress,
+pub(crate) struct Search<'a, 'p> {
+    project: &'a Project,
+    /// The files that may be in an answer, sorted by path.
+    entries: Vec<&'a Entry>,
+    history: History,
+    progress: &'p dyn Progress,
 }
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -31,11 +46,26 @@ pub(crate) enum Error {
         "give a task or a name, such as \"retry failed uploads\" or `parse_header`"
     ))]
     EmptyTask,
+    #[error("no file matches \"{}\"", printable(.0))]
+    #[diagnostic(help("try other words, such as a name or a message from the code"))]
+    NoMatch(String),
+    #[error("there are no files to show")]
+    #[diagnostic(help("check the folder, and what `.gitignore` and `.lexiignore` exclude"))]
+    NoFiles,
+    #[error("a budget of {budget} is too small: the shortest answer has {needed} tokens")]
+    #[diagnostic(help("raise the budget to {needed} or more"))]
+    BudgetTooSmall { budget: usize, needed: usize },
 }
 
-impl<'a> Search<'a> {
-    fn rank(&self, task: &Task, limit: usize) -> rank::Ranking<'a> {
-        rank::rank(self.project, &self.history, task, limit, self.progress)
+impl<'a, 'p> Search<'a, 'p> {
+    /// A search of the files that indexes list.
+    pub fn new(project: &'a Project, history: History, progress: &'p dyn Progress) -> Self {
+        Self { project, entries: project.listed().collect(), history, progress }
+    }
+
+    /// Searches `entries` instead, which are sorted by path.
+    pub fn within(self, entries: Vec<&'a Entry>) -> Self {
+        Self { entries, ..self }
     }
 }
 
@@ -45,8 +75,12 @@ pub(crate) fn description(project: &Project, entry: &Entry, facts: &Facts) -> St
     written_description(project, entry).map_or_else(derived, str::to_owned)
 }
 
-fn written_description<'a>(_project: &'a Project, _entry: &Entry) -> Option<&'a str> {
-    None
+fn written_description<'a>(project: &'a Project, entry: &Entry) -> Option<&'a str> {
+    Subject::File(entry).written(project).map(|written| written.text.as_str())
+}
+
+fn entities_of(facts: &Facts) -> &[Entity] {
+    facts.outline().map_or(&[], |outline| &outline.entities)
 }
 
 /// BM25's inverse document frequency, for something that `count` of `total` texts have.

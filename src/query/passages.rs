@@ -7,9 +7,13 @@ use rustc_hash::FxHashMap;
 use super::index::MAX_SEARCHED_BYTES;
 use super::terms::{Analyzer, Openings, Term, identifiers};
 use crate::lang::Entity;
+use crate::pack::select::is_preamble;
 
 /// A longer stretch is cut, so that one huge function neither matches everything nor fills a pack.
 const MAX_PASSAGE_LINES: u32 = 60;
+
+/// A longer comment above a declaration is a passage of its own.
+const MAX_PREAMBLE_LINES: usize = 12;
 
 /// The length at which a passage's matches count at face value.
 const USUAL_PASSAGE_LINES: f32 = 20.0;
@@ -110,17 +114,20 @@ fn positions(mut bits: u64) -> impl Iterator<Item = usize> {
 /// Runs of lines that have the same innermost entity.
 fn divide(lines: &[&str], entities: &[Entity]) -> Vec<(RangeInclusive<u32>, Option<usize>)> {
     let is_blank = |line: usize| lines[line].trim_start().is_empty();
+    // Each line's entity, and whether the line is in a long comment above it.
     let mut owners = vec![None; lines.len()];
     for (position, entity) in entities.iter().enumerate() {
         let end = (entity.end as usize).min(lines.len());
-        let mut start = (entity.start.saturating_sub(1) as usize).min(end);
+        let declared = (entity.start.saturating_sub(1) as usize).min(end);
+        let mut start = declared;
         while start > 0
             && is_preamble(lines[start - 1])
             && owners[start - 1] == owners[start.min(end - 1)]
         {
             start -= 1;
         }
-        owners[start..end].fill(Some(position));
+        owners[start..declared].fill(Some((position, declared - start > MAX_PREAMBLE_LINES)));
+        owners[declared..end].fill(Some((position, false)));
     }
     // Blank lines go with what is above them, so that neighbours in a pack join up.
     for line in 1..lines.len() {
@@ -135,15 +142,9 @@ fn divide(lines: &[&str], entities: &[Entity]) -> Vec<(RangeInclusive<u32>, Opti
         let pieces = length.div_ceil(MAX_PASSAGE_LINES);
         for piece in 1..=pieces {
             let next = start + (u64::from(length) * u64::from(piece) / u64::from(pieces)) as u32;
-            passages.push((first..=next - 1, run[0]));
+            passages.push((first..=next - 1, run[0].map(|(entity, _)| entity)));
             first = next;
         }
     }
     passages
-}
-
-/// Whether a line right above a declaration is its comment, attribute or decorator.
-pub(super) fn is_preamble(line: &str) -> bool {
-    let line = line.trim_start();
-    ["//", "/*", "*", "#", "@", "["].iter().any(|start| line.starts_with(start))
 }

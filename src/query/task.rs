@@ -1,8 +1,10 @@
 //! What a question asks for: its terms, the names in it, and the kinds of file that it wants.
 
 use super::Error;
-use super::index::Kind;
+use super::index::{Kind, is_definition, owner};
 use super::terms::{Analyzer, Form, Openings, Term, identifiers};
+use crate::lang::Entity;
+use crate::path::RepoPath;
 
 /// A long text, such as a pasted bug report, is read up to this many terms.
 const MAX_TERMS: usize = 400;
@@ -26,15 +28,17 @@ const CHORES: &[&str] = &[
     "properly", "refactor", "remove", "removed", "rename", "simplify", "support", "typo",
     "unnecessary", "unused", "update", "updated", "use", "using",
 ];
-const CHORE_WEIGHT: f32 = 0.25;
+
+/// The weight of those, and of the words below, which every file of their kind would match.
+const WEAK_WEIGHT: f32 = 0.25;
 
 const KIND_WORDS: &[(Kind, &[&str])] = &[
     (Kind::Test, &["test", "tests", "tested", "specs", "e2e"]),
     (Kind::Doc, &["doc", "docs", "documentation", "documented", "readme", "guide", "changelog"]),
     (Kind::Example, &["example", "examples", "demo", "bench", "benchmark", "benchmarks"]),
-    (Kind::Config, &["manifest", "workflow", "ci", "dockerfile", "makefile", "toml", "yaml"]),
+    (Kind::Config, &["workflow", "ci", "dockerfile", "makefile", "toml", "yaml"]),
     (Kind::Generated, &["generated", "lockfile", "minified"]),
-    (Kind::Asset, &["image", "icon", "logo", "font", "asset", "assets"]),
+    (Kind::Asset, &["icon", "logo", "svg", "png"]),
 ];
 
 pub(crate) struct Task {
@@ -99,13 +103,16 @@ impl Task {
     fn add_terms(&mut self, names: &[&str], lowered: &[String]) {
         let mut analyzer = Analyzer::new();
         if let Some(symbol) = &self.symbol {
-            self.add(Term::symbol(&symbol.name), Shape::Symbol, 1.0);
+            let (name, member) = symbol.terms();
+            member.into_iter().chain([name]).for_each(|term| self.add(term, Shape::Symbol, 1.0));
         }
         // A text of nothing but fillers means them: `from` and `into` are names in code.
         let has_substance = lowered.iter().any(|name| !FILLERS.contains(&name.as_str()));
         let is_filler = |name: &str| has_substance && FILLERS.contains(&name);
         for (name, lower) in names.iter().zip(lowered).filter(|(_, lower)| !is_filler(lower)) {
-            let weight = if CHORES.contains(&lower.as_str()) { CHORE_WEIGHT } else { 1.0 };
+            let mut weak = KIND_WORDS.iter().map(|(_, words)| *words).chain([CHORES]);
+            let is_weak = weak.any(|words| words.contains(&lower.as_str()));
+            let weight = if is_weak { WEAK_WEIGHT } else { 1.0 };
             analyzer.split(name, |term, form, text| {
                 self.openings.insert(text);
                 match form {
@@ -138,12 +145,35 @@ impl Task {
 }
 
 impl Symbol {
-    pub fn parse(text: &str) -> Option<Self> {
+    fn parse(text: &str) -> Option<Self> {
         let text = text.trim().trim_matches('`').trim_end_matches("()");
         let is_name = |c: char| c.is_alphanumeric() || "_$-!?~:.#".contains(c);
         let mut parts = text.rsplit([':', '.', '#']).filter(|part| !part.is_empty());
         let name = parts.next().filter(|_| text.chars().all(is_name))?.to_owned();
         Some(Self { name, owner: parts.next().map(str::to_owned) })
+    }
+
+    /// The terms of a file that declares the name at all, and of one that declares it in the owner.
+    pub fn terms(&self) -> (Term, Option<Term>) {
+        (Term::symbol(&self.name), self.owner.as_ref().map(|owner| Term::member(owner, &self.name)))
+    }
+
+    /// How surely `entity`, in the file at `path`, is what this names: from 0 to 1.
+    pub fn fit(&self, path: &RepoPath, entity: &Entity) -> f32 {
+        if entity.name != self.name || !is_definition(entity) {
+            return 0.0;
+        }
+        match (self.owner.as_deref(), owner(entity)) {
+            (asked, found) if asked == found => 1.0,
+            (None, Some(_)) => 0.9,
+            _ if self.is_owned_by(path) => 0.8,
+            _ => 0.0,
+        }
+    }
+
+    /// Whether the owner is a module or package that `path` is in.
+    pub fn is_owned_by(&self, path: &RepoPath) -> bool {
+        path.components().chain([path.stem()]).any(|name| Some(name) == self.owner.as_deref())
     }
 
     /// Whether it could not be a word of prose.

@@ -43,6 +43,11 @@ impl Term {
         Self(xxh3_64_with_seed(name.as_bytes(), 1) as u32)
     }
 
+    /// A declared name with that of its type or module.
+    pub fn member(owner: &str, name: &str) -> Self {
+        Self(xxh3_64_with_seed(name.as_bytes(), xxh3_64(owner.as_bytes())) as u32)
+    }
+
     /// What a lower-case word shares with its abbreviations, as `config` does with `configuration`.
     pub fn abbreviation(word: &str) -> Option<Self> {
         Some(Self(xxh3_64_with_seed(word.as_bytes().get(..4)?, 2) as u32))

@@ -5,6 +5,7 @@ mod extras;
 mod files;
 mod folder;
 mod report;
+mod task;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ use crate::pack::{
     Contents, DEEP_INDEX_FILE, DEFAULT_MAX_SIZE, INDEX_FILE, Item, Job, Limits, Options, Style,
 };
 use crate::project::Project;
+use crate::query::Task;
 use crate::workspace::Source;
 
 /// Pack files into sandwiches for a model to read, with indexes of entities and dependencies
@@ -29,6 +31,7 @@ use crate::workspace::Source;
   lexi pack                                the whole repository, into sandwiches/
   lexi pack src/app.py::App::run --stdout  one method
   lexi pack src --outline --stdout         signatures only
+  lexi pack --for 'retry uploads' --stdout what a task needs, in 8,000 tokens
   lexi pack --since main --diff --stdout   this branch, for review")]
 pub struct Args {
     /// Files or folders, PATH::Class::method, PATH:10-40, or - to read paths from stdin
@@ -59,6 +62,11 @@ pub struct Args {
     /// Pack signatures, with line ranges and the first sentence of each doc
     #[arg(long)]
     outline: bool,
+
+    /// Pack the code that TASK concerns, as far as --budget allows
+    #[arg(long = "for", value_name = "TASK", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["diff", "outline"])]
+    task: Option<String>,
 
     /// Pack files that hold a secret too
     #[arg(long)]
@@ -103,12 +111,14 @@ struct Output {
     #[arg(long, value_name = "TOKENS")]
     max_tokens: Option<NonZeroUsize>,
 
-    /// Fail, and write nothing, if all sandwiches together have more tokens
+    /// The most tokens in all sandwiches together. --for chooses to fit, within 8000 by default;
+    /// any other pack that is over fails, and writes nothing
     #[arg(long, value_name = "TOKENS")]
     budget: Option<usize>,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let task = args.task.as_deref().map(Task::new).transpose()?;
     let workspace = super::workspace()?;
     let project =
         workspace.project(&args.rev.clone().map_or(Source::WorkingTree, Source::Revision))?;
@@ -124,7 +134,10 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let mut items: Vec<_> = prompt.into_iter().chain(extras.rules.iter().cloned()).collect();
     items.extend(files.items.into_iter().chain(extras.posts.iter().cloned()));
 
-    let packing = Packing { args: &args, project: &project, items, ui };
+    let mut packing = Packing { args: &args, project: &project, items, ui };
+    if let Some(task) = &task {
+        packing.narrow_to(task, &workspace, &clock)?;
+    }
     if args.output.stdout {
         let contents = packing.print()?;
         ui.note(report::totals(&contents, None).trim_end());
@@ -181,7 +194,7 @@ impl Packing<'_> {
             let heaviest = report::heaviest(&contents);
             bail!(
                 help = format!(
-                    "name fewer paths, or use --exclude or --outline\n{}",
+                    "name fewer paths, or use --for, --exclude or --outline\n{}",
                     heaviest.trim_end()
                 ),
                 "the pack has {} tokens, over the budget of {}; nothing was written",

@@ -1,0 +1,56 @@
+//! `--for`: from every file that the arguments allow, to what a task needs of them.
+
+use super::{Clock, Packing};
+use crate::git::history;
+use crate::pack::{Item, Job, Subject, View, is_pack_file};
+use crate::query::{DEFAULT_PACK_BUDGET, Excerpts, Search, Task};
+use crate::secrets;
+use crate::snapshot::Entry;
+use crate::workspace::Workspace;
+
+impl<'a> Packing<'a> {
+    /// Replaces the whole files with excerpts. Rules, posts and narrowed files stay, and count.
+    pub(super) fn narrow_to(
+        &mut self,
+        task: &Task,
+        workspace: &Workspace,
+        clock: &Clock,
+    ) -> miette::Result<()> {
+        let whole_file = |item: &Item<'a>| match (&item.subject, &item.view) {
+            (Subject::File { entry, .. }, View::Whole) => Some(*entry),
+            _ => None,
+        };
+        let place = self.items.iter().position(|item| whole_file(item).is_some());
+        let mut entries: Vec<_> = self.items.iter().filter_map(whole_file).collect();
+        entries.sort_by_key(|entry| &entry.path);
+        self.items.retain(|item| whole_file(item).is_none());
+
+        let time_of = |entry: &Entry| clock.of_packed(&entry.path, &workspace.root);
+        let items_with = |excerpts: &Excerpts<'a>| {
+            let (before, after) = self.items.split_at(place.unwrap_or(0));
+            let mut chosen = excerpts.items(time_of, clock.now);
+            chosen.iter_mut().for_each(|item| item.is_numbered |= self.args.output.line_numbers);
+            [before, &chosen, after].concat()
+        };
+        let job = Job::new(self.project, self.options());
+        let measure = |excerpts: &Excerpts<'a>| {
+            Ok(job.run(&items_with(excerpts), &(), |_, _| miette::Result::<()>::Ok(()))?.tokens())
+        };
+        // These get none of the budget, but go to the job so that it says why it leaves them out.
+        let mut refused = Vec::new();
+        let is_packable = |entry: &'a Entry, text: &str| {
+            let is_packable = !is_pack_file(&entry.path, text)
+                && (self.args.allow_secrets || secrets::scan(&entry.path, text).is_empty());
+            refused.extend((!is_packable).then(|| Item::file(entry, View::Whole, time_of(entry))));
+            is_packable
+        };
+
+        let history = history::read(workspace.git.as_ref(), self.project);
+        let progress = self.ui.progress("Reading");
+        let search = Search::new(self.project, history, &progress).within(entries);
+        let budget = self.args.output.budget.unwrap_or(DEFAULT_PACK_BUDGET);
+        let excerpts = search.excerpts(task, budget, is_packable, measure)?;
+        self.items = [items_with(&excerpts), refused].concat();
+        Ok(())
+    }
+}
