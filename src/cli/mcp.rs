@@ -1,10 +1,18 @@
 //! `lexi mcp`.
 
+use std::io::IsTerminal;
+
 use super::{Outcome, Ui};
 
+/// Serve find, map, indexes, outlines, source and deps to an agent, over MCP on stdio
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args, _ui: &Ui) -> miette::Result<Outcome> {
-    miette::bail!("this command is not built yet")
+pub fn run(_args: Args, ui: &Ui) -> miette::Result<Outcome> {
+    let root = super::workspace()?.root;
+    if std::io::stdin().is_terminal() {
+        ui.hint("this command is for an MCP client to start; it now waits for one on stdin");
+    }
+    crate::mcp::serve(root)?;
+    Ok(Outcome::Done)
 }

@@ -1,1 +1,174 @@
-//! `lexi mcp`.
+//! `lexi mcp`, spoken to as a client would.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{LEXI, Sandbox};
+
+const SHOP: &str = r#"
+--- .gitignore
+ignored.py
+--- .lexiignore
+private/
+--- private/plan.py
+def takeover(): pass
+--- ignored.py
+def scratch(): pass
+--- shop/cart.py
+from shop.tax import vat
+
+class Cart:
+    # With tax.
+    def total(self):
+        return vat()
+--- shop/tax.py
+def vat():
+    return 0.2
+"#;
+
+struct Client {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    requests: u64,
+}
+
+impl Client {
+    fn start(sandbox: &Sandbox) -> Self {
+        let mut command = sandbox.command(LEXI);
+        // With one thread, work that is handed to the wrong pool would never run.
+        command.arg("mcp").env("RAYON_NUM_THREADS", "1");
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let replies = BufReader::new(server.stdout.take().unwrap());
+        let mut client = Self { server, replies, requests: 0 };
+        let about = json!({"name": "test", "version": "1"});
+        let hello =
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about});
+        assert_eq!(client.request("initialize", hello)["serverInfo"]["name"], "lexi");
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.requests += 1;
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params}),
+        );
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        let mut reply: Value = serde_json::from_str(&line).unwrap();
+        assert!(reply["id"] == self.requests && reply["error"].is_null(), "{reply}");
+        reply["result"].take()
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        let result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if result["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    #[track_caller]
+    fn refuses(&mut self, tool: &str, arguments: Value, reason: &str) {
+        let message = self.call(tool, arguments).unwrap_err();
+        assert!(message.contains(reason), "{message}");
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // Waiting closes the server's input, which is how a client says goodbye.
+        let status = self.server.wait().unwrap();
+        assert!(status.success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn the_tools_are_read_only_and_answer_as_the_commands_do() {
+    let sandbox = Sandbox::repository(SHOP);
+    let mut client = Client::start(&sandbox.at("shop"));
+    let listed = client.request("tools/list", json!({}));
+    let tools = listed["tools"].as_array().unwrap();
+    let names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["deps", "find", "index", "map", "outline", "source"]);
+    assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+
+    for (command, arguments) in [
+        (["find", "vat"], json!({"query": "vat"})),
+        (["map", "--budget=90"], json!({"budget": 90})),
+        (["outline", "shop/cart.py"], json!({"path": "shop/cart.py"})),
+        (["deps", "vat"], json!({"path": "vat"})),
+    ] {
+        assert_eq!(client.call(command[0], arguments), Ok(sandbox.lexi(command).ok().stdout));
+    }
+    assert_eq!(
+        client.call("source", json!({"path": "shop/cart.py", "name": "Cart.total"})).unwrap(),
+        "shop/cart.py:4-6\n4|    # With tax.\n5|    def total(self):\n6|        return vat()\n"
+    );
+    let index = client.call("index", json!({"path": "shop/"}));
+    assert_eq!(sandbox.git(["status", "--porcelain"]), "");
+    sandbox.lexi(["sync"]).ok();
+    assert_eq!(index, Ok(sandbox.read("shop/.aindex")));
+}
+
+#[test]
+fn each_call_sees_the_files_as_they_are() {
+    let sandbox = Sandbox::repository(SHOP);
+    let mut client = Client::start(&sandbox);
+    let question = json!({"query": "duty"});
+    assert!(client.call("find", question.clone()).unwrap().starts_with("No file matches"));
+    sandbox.write("shop/tax.py", "def duty():\n    return 0.1\n");
+    assert!(client.call("find", question).unwrap().ends_with("  1-2 duty\n"));
+    sandbox.write(".lexi/config.yaml", "nonsense: true\n");
+    client.refuses("index", json!({}), "nonsense");
+}
+
+#[test]
+fn what_is_not_the_repositorys_to_show_is_refused() {
+    let sandbox = Sandbox::repository(SHOP);
+    sandbox.write("../beside/notes.py", "def outsider(): pass\n");
+    sandbox.write(".env", "PASSWORD=hunter2hunter2\n");
+    let mut client = Client::start(&sandbox);
+    let mut refused = vec![
+        ("../beside/notes.py".to_owned(), "outside the repository"),
+        (sandbox.home.join("beside/notes.py").display().to_string(), "outside the repository"),
+        (".git/config".to_owned(), "outside the repository"),
+        ("ignored.py".to_owned(), "there is no"),
+        ("private/plan.py".to_owned(), "there is no"),
+        ("cart.py".to_owned(), "did you mean shop/cart.py?"),
+        ("shop".to_owned(), "is not a file"),
+        (".env".to_owned(), "is held back"),
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../beside", sandbox.path("folder")).unwrap();
+        std::os::unix::fs::symlink("../beside/notes.py", sandbox.path("link.py")).unwrap();
+        refused.push(("folder/notes.py".to_owned(), "there is no"));
+        client.refuses("source", json!({"path": "link.py", "lines": "1"}), "has no text");
+    }
+    for (path, reason) in refused {
+        client.refuses("outline", json!({"path": path}), reason);
+        client.refuses("source", json!({"path": path, "lines": "1"}), reason);
+    }
+    client.refuses("index", json!({"path": ".."}), "outside the repository");
+    client.refuses("index", json!({"path": "private"}), "there is no");
+    client.refuses("deps", json!({"path": "../beside"}), "outside the repository");
+    let found = client.call("find", json!({"query": "outsider takeover scratch"})).unwrap();
+    assert!(found.starts_with("No file matches"), "{found}");
+}
+
+#[test]
+fn mistakes_are_answered_with_a_remedy() {
+    let sandbox = Sandbox::repository(SHOP);
+    let mut client = Client::start(&sandbox);
+    client.refuses("find", json!({"query": ""}), "no word to search for");
+    client.refuses("map", json!({"budget": 0}), "too small");
+    client.refuses("source", json!({"path": "shop/tax.py"}), "either `name` or `lines`");
+    client.refuses("source", json!({"path": "shop/tax.py", "name": "vta"}), "did you mean `vat`?");
+    client.refuses("source", json!({"path": "shop/tax.py", "lines": "9-12"}), "the file has 2");
+    client.refuses("source", json!({"path": "shop/tax.py", "lines": "all"}), "like `10-40`");
+}

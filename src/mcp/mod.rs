@@ -1,0 +1,117 @@
+//! The MCP server: the protocol and its threads. What each tool answers is left to [`tools`].
+//!
+//! Nothing is kept between calls, so each one sees the working tree as it is then.
+
+mod reply;
+mod tools;
+
+use std::path::PathBuf;
+
+use miette::{IntoDiagnostic, WrapErr};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::service::ServerInitializeError;
+use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+
+use self::tools::Call;
+use crate::lang::STACK_BYTES;
+
+const INSTRUCTIONS: &str = "Short answers about this repository's working tree, as it is now. \
+    Start with `find`, then read only what you need with `outline` and `source`. \
+    Paths are relative to the repository's root.";
+
+#[derive(Clone)]
+struct Server {
+    root: PathBuf,
+}
+
+/// The text of an answer, or of an error that the model can act on.
+type Reply = Result<String, String>;
+
+/// Serves the repository or folder at `root` on stdin and stdout, until the client leaves.
+pub(crate) fn serve(root: PathBuf) -> miette::Result<()> {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().into_diagnostic()?;
+    let served = runtime.block_on(async {
+        match (Server { root }).serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).into_diagnostic(),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error).into_diagnostic(),
+        }
+    });
+    // A read of stdin cannot be cancelled, so it is not waited for.
+    runtime.shutdown_background();
+    served.wrap_err("cannot serve the MCP client")
+}
+
+#[tool_router]
+impl Server {
+    /// Find the files that a task or a symbol concerns, best first, each with its description and
+    /// the line ranges that match. An exact name puts its definition first.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn find(&self, Parameters(arguments): Parameters<tools::Find>) -> Reply {
+        self.answer(move |call| call.find(&arguments)).await
+    }
+
+    /// An overview within a token budget: directories, then the central files and their
+    /// signatures, or those that a task concerns.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn map(&self, Parameters(arguments): Parameters<tools::Map>) -> Reply {
+        self.answer(move |call| call.map(&arguments)).await
+    }
+
+    /// One directory's summary, and its files and subdirectories with a description of each.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn index(&self, Parameters(arguments): Parameters<tools::Index>) -> Reply {
+        self.answer(move |call| call.index(&arguments)).await
+    }
+
+    /// What one file declares, with signatures and line ranges.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn outline(&self, Parameters(arguments): Parameters<tools::Outline>) -> Reply {
+        self.answer(move |call| call.outline(&arguments)).await
+    }
+
+    /// The numbered source of one function, class or other entity, or of a range of lines.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn source(&self, Parameters(arguments): Parameters<tools::Source>) -> Reply {
+        self.answer(move |call| call.source(&arguments)).await
+    }
+
+    /// What a file, folder, component or symbol imports, and what imports it.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn deps(&self, Parameters(arguments): Parameters<tools::Deps>) -> Reply {
+        self.answer(move |call| call.deps(&arguments)).await
+    }
+}
+
+impl Server {
+    async fn answer(
+        &self,
+        tool: impl FnOnce(&Call) -> miette::Result<String> + Send + 'static,
+    ) -> Reply {
+        let root = self.root.clone();
+        let work = move || {
+            let call = Call::open(&root).map_err(|error| reply::of_error(&error))?;
+            let text = tool(&call).map_err(|error| reply::of_error(&error))?;
+            Ok(reply::of_text(&text, call.encoding()))
+        };
+        // The runtime's thread belongs to rayon's global pool and never takes work from it. With a
+        // single core it is the only member, so a call brings a pool of its own.
+        let on_own_pool = move || {
+            let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+            pool.map_err(|error| format!("cannot start threads: {error}"))?.install(work)
+        };
+        let finished = tokio::task::spawn_blocking(on_own_pool).await;
+        finished.unwrap_or_else(|_| Err("lexi met a bug; please report it".to_owned()))
+    }
+}
+
+#[tool_handler]
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("lexi", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+}
