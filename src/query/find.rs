@@ -5,6 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::passages::MAX_PASSAGE_LINES;
 use super::rank::Ranked;
 use super::{Search, Task};
 use crate::path::RepoPath;
@@ -40,6 +41,9 @@ pub(crate) struct FoundEntity {
     pub name: String,
     start: u32,
     end: u32,
+    /// Where the best match is, in an entity too long to read for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +74,7 @@ impl Ranked<'_> {
             return self.definitions.clone();
         }
         let mut scored: Vec<_> =
-            self.passages.iter().filter_map(|p| Some((p.score(), p.entity?))).collect();
+            self.passages.iter().filter_map(|p| Some((p.prominence, p.entity?))).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let least = scored.first().map_or(0.0, |best| best.0 * MIN_RELATIVE_MATCH);
         let mut seen = rustc_hash::FxHashSet::default();
@@ -84,7 +88,11 @@ fn found_entities(file: &Ranked<'_>) -> Vec<FoundEntity> {
     let found = |position: usize| {
         let entity = &outline.entities[position];
         let name = outline.qualified_name(entity, &file.entry.path);
-        FoundEntity { name, start: entity.start, end: entity.end }
+        let own = file.passages.iter().filter(|passage| passage.entity == Some(position));
+        let best = own.max_by(|a, b| a.prominence.total_cmp(&b.prominence));
+        let is_long = entity.end - entity.start >= MAX_PASSAGE_LINES && file.definitions.is_empty();
+        let line = best.filter(|_| is_long).map(|passage| passage.best_line);
+        FoundEntity { name, start: entity.start, end: entity.end, line }
     };
     file.matching_entities().into_iter().take(MAX_ENTITIES).map(found).collect()
 }
@@ -109,8 +117,9 @@ impl fmt::Display for Found {
                 printable(path.as_str()),
                 printable(description)
             )?;
-            for FoundEntity { name, start, end } in entities {
-                writeln!(f, "  {start}-{end} {}", printable(name))?;
+            for FoundEntity { name, start, end, line } in entities {
+                let place = line.map(|line| format!(", at {line}")).unwrap_or_default();
+                writeln!(f, "  {start}-{end} {}{place}", printable(name))?;
             }
             if !signals.is_empty() {
                 let parts = signals.iter().map(|(name, part)| format!("{name} {part:.2}"));

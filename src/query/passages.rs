@@ -10,7 +10,7 @@ use crate::lang::Entity;
 use crate::pack::select::is_preamble;
 
 /// A longer stretch is cut, so that one huge function neither matches everything nor fills a pack.
-const MAX_PASSAGE_LINES: u32 = 60;
+pub(super) const MAX_PASSAGE_LINES: u32 = 60;
 
 /// A longer comment above a declaration is a passage of its own.
 const MAX_PREAMBLE_LINES: usize = 12;
@@ -36,6 +36,9 @@ pub(super) struct Passage {
     /// The same for its best line, and for its entity's name.
     pub line_match: f32,
     pub name_match: f32,
+    pub best_line: u32,
+    /// How well it matches beside the other passages of its file.
+    pub prominence: f32,
 }
 
 impl Lens {
@@ -68,39 +71,60 @@ impl Lens {
         let lines: Vec<&str> =
             text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)].lines().collect();
         let found: Vec<u64> = lines.iter().map(|line| terms_in(line)).collect();
+        let parts = divide(&lines, entities);
+        let within = |lines: &RangeInclusive<u32>| {
+            &found[*lines.start() as usize - 1..*lines.end() as usize]
+        };
+        let telling = self.telling_weights(parts.iter().map(|(lines, _)| union(within(lines))));
         let passage = |(lines, entity): (RangeInclusive<u32>, Option<usize>)| {
-            let found = &found[*lines.start() as usize - 1..*lines.end() as usize];
+            let found = within(&lines);
             let name = entity.map_or(0, |entity| terms_in(&entities[entity].name));
+            let weighed = lines
+                .clone()
+                .zip(found)
+                .map(|(number, &line)| (number, weigh(line, &self.weights)));
+            let first_best = weighed.min_by(|a, b| b.1.total_cmp(&a.1));
+            let (best_line, line_match) = first_best.unwrap_or_default();
             Passage {
                 lines,
                 entity,
-                text_match: self.text_match(found),
-                line_match: found.iter().map(|&line| self.weight(line)).fold(0.0, f32::max),
-                name_match: self.weight(name),
+                text_match: text_match(found, &self.weights),
+                line_match,
+                best_line,
+                name_match: weigh(name, &self.weights),
+                prominence: text_match(found, &telling) + weigh(name, &telling) / 2.0,
             }
         };
-        divide(&lines, entities).into_iter().map(passage).collect()
+        parts.into_iter().map(passage).collect()
     }
 
-    fn weight(&self, terms: u64) -> f32 {
-        positions(terms).map(|position| self.weights[position]).sum()
-    }
-
-    fn text_match(&self, lines: &[u64]) -> f32 {
-        let half_way = 0.3 + 0.3 * lines.len() as f32 / USUAL_PASSAGE_LINES;
-        let of_term = |position: usize| {
-            let count = lines.iter().filter(|&&line| line >> position & 1 == 1).count() as f32;
-            self.weights[position] * count / (count + half_way)
-        };
-        positions(lines.iter().fold(0, |all, line| all | line)).map(of_term).sum()
+    /// The weights, less for the terms that many of one file's `passages` have.
+    fn telling_weights(&self, passages: impl ExactSizeIterator<Item = u64>) -> Vec<f32> {
+        let (mut counts, total) = (vec![0; self.weights.len()], passages.len());
+        passages.flat_map(positions).for_each(|position| counts[position] += 1);
+        self.weights
+            .iter()
+            .zip(counts)
+            .map(|(weight, count)| weight * super::rarity(count, total))
+            .collect()
     }
 }
 
-impl Passage {
-    /// How well it matches, from 0 to 1.
-    pub fn score(&self) -> f32 {
-        0.5 * self.text_match + 0.2 * self.line_match + 0.3 * self.name_match
-    }
+fn weigh(terms: u64, weights: &[f32]) -> f32 {
+    positions(terms).map(|position| weights[position]).sum()
+}
+
+fn text_match(lines: &[u64], weights: &[f32]) -> f32 {
+    let half_way = 0.3 + 0.3 * lines.len() as f32 / USUAL_PASSAGE_LINES;
+    let of_term = |position: usize| {
+        let count = lines.iter().filter(|&&line| line >> position & 1 == 1).count() as f32;
+        weights[position] * count / (count + half_way)
+    };
+    positions(union(lines)).map(of_term).sum()
+}
+
+fn union(lines: &[u64]) -> u64 {
+    lines.iter().fold(0, |all, line| all | line)
 }
 
 fn positions(mut bits: u64) -> impl Iterator<Item = usize> {

@@ -2,7 +2,8 @@
 //!
 //! The weights are log odds, from a softmax regression on the tasks of `benches/retrieval.py` in
 //! clap, hono, httpx, hyper, pytest, ripgrep, Scrapy and Vue, so hit rates must be measured on other
-//! repositories. `lexi find --explain --json` gives the data. The last four are rules, not fits.
+//! repositories. `lexi find --explain --json` gives the data. The last four are rules, not fits, and
+//! `name` and `changes` are a little above their fits, for the sake of one-word questions.
 
 use super::history::Record;
 use super::index::{Document, Kind, Place, Presence};

@@ -108,6 +108,16 @@ fn words_meet_identifiers_however_they_are_spelled() {
     }
 }
 
+#[test]
+fn the_rarest_word_in_a_file_picks_the_entity_and_a_long_one_gets_a_line() {
+    let getter = |n| format!("def cookie_{n}():\n    return cookie\n");
+    let (getters, steps): (String, _) = ((0..9).map(getter).collect(), "    step()\n".repeat(70));
+    let project = project(&format!("--- a.py\n{getters}def save():\n{steps}    expire(cookie)\n"));
+    let task = Task::new("cookies expire").unwrap();
+    let found = Search::new(&project, History::default(), &()).find(&task, TEN).to_string();
+    assert!(found.ends_with(".\n  19-90 save, at 90\n"), "{found}");
+}
+
 /// Files of many sizes, in text that tokenises awkwardly at the ends of lines.
 fn awkward_project() -> impl Strategy<Value = String> {
     let line = prop::sample::select(vec![
