@@ -122,8 +122,7 @@ impl Call {
         if self.project.snapshot.get(path.as_str()).is_some() {
             bail!(help = "use `outline` for a file", "{} is not a directory", shown(&path));
         }
-        let is_hidden = self.project.scope.treat_directory(&path) == Treatment::Hidden;
-        let index = match is_hidden {
+        let index = match self.is_hidden(&path) {
             true => None,
             false => indexing::indexes_below(&self.project, &path, &())?.remove(&path),
         };
@@ -177,6 +176,9 @@ impl Call {
 
     pub fn deps(&self, Deps { path: argument, depth }: &Deps) -> Result<String> {
         let path = self.locate(argument)?;
+        if self.is_hidden(&path) {
+            return Err(self.unknown(&path));
+        }
         let mut subjects = Subject::at(&self.project, &path);
         if subjects.is_empty() && !path.is_root() {
             subjects = Subject::named(&self.project, argument)?;
@@ -205,7 +207,7 @@ impl Call {
     fn file(&self, argument: &str) -> Result<&Entry> {
         let path = self.locate(argument)?;
         match self.project.snapshot.get(path.as_str()) {
-            Some(entry) if self.project.scope.treat(&path) != Treatment::Hidden => Ok(entry),
+            Some(entry) if !self.is_hidden(&path) => Ok(entry),
             None if path.is_root() || self.project.snapshot.is_directory(path.as_str()) => {
                 bail!(
                     help = "use `index` for a directory",
@@ -214,6 +216,18 @@ impl Call {
                 )
             }
             _ => Err(self.unknown(&path)),
+        }
+    }
+
+    /// Whether `path` is excluded, or one of lexi's own files.
+    fn is_hidden(&self, path: &RepoPath) -> bool {
+        let Project { snapshot, scope, .. } = &self.project;
+        match snapshot.get(path.as_str()) {
+            Some(_) => scope.treat(path) == Treatment::Hidden,
+            None if snapshot.is_directory(path.as_str()) => {
+                scope.treat_directory(path) == Treatment::Hidden
+            }
+            None => false,
         }
     }
 

@@ -156,6 +156,7 @@ fn what_is_not_the_repositorys_to_show_is_refused() {
     }
     client.refuses("index", json!({"path": ".."}), "outside the repository");
     client.refuses("index", json!({"path": "private"}), "there is no");
+    client.refuses("deps", json!({"path": "private/plan.py"}), "there is no");
     client.refuses("deps", json!({"path": "../beside"}), "outside the repository");
     let found = client.call("find", json!({"query": "outsider takeover scratch"})).unwrap();
     assert!(found.starts_with("No file matches"), "{found}");
