@@ -143,6 +143,6 @@ fn files_past_the_limits_are_listed_with_the_reason() {
     let untracked = repo.read(".aindex");
     let index = synced(&repo);
     assert_eq!(index.render(), untracked);
-    assert!(row(&index, "broken.py").description.contains("`kept`"));
+    assert_eq!(row(&index, "broken.py").description, "Function `kept()`.");
     assert!(row(&index, "huge.csv").description.to_lowercase().contains("too large"));
 }
