@@ -1,5 +1,6 @@
-//! The files that a command's path arguments name.
+//! The files that a command's path arguments name, and standard input.
 
+use std::io::{self, Read};
 use std::path::PathBuf;
 
 use miette::miette;
@@ -9,6 +10,9 @@ use crate::disk::{self, DiskError};
 use crate::project::Project;
 use crate::snapshot::{Entry, EntryKind};
 use crate::workspace::Workspace;
+
+/// What messages call it in place of a path.
+pub const STANDARD_INPUT: &str = "standard input";
 
 #[derive(Default)]
 pub struct Files<'a> {
@@ -57,4 +61,10 @@ pub fn files<'a>(
     files.entries.sort_by_key(|entry| &entry.path);
     files.entries.dedup();
     Ok(files)
+}
+
+pub fn read_standard_input() -> Result<Vec<u8>, DiskError> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map_err(DiskError::on("read", STANDARD_INPUT.as_ref()))?;
+    Ok(bytes)
 }

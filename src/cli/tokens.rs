@@ -1,13 +1,12 @@
 //! `lexi tokens`.
 
 use std::fmt::Write;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, WrapErr};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::arguments::read_standard_input;
 use super::ui::{counted, grouped};
 use super::{Outcome, Ui};
 use crate::config::Config;
@@ -72,11 +71,7 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
         files.push(Count { path: path.display().to_string(), tokens: count(&bytes, encoding) });
     }
     if !piped.is_empty() {
-        let mut bytes = Vec::new();
-        io::stdin()
-            .read_to_end(&mut bytes)
-            .into_diagnostic()
-            .wrap_err("cannot read standard input")?;
+        let bytes = read_standard_input()?;
         files.push(Count { path: "-".to_owned(), tokens: count(&bytes, encoding) });
     }
 

@@ -1,13 +1,14 @@
 //! What lacks a description, and an agent's answers to that list.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 
-use miette::{IntoDiagnostic, LabeledSpan, NamedSource, SourceOffset, miette};
+use miette::{LabeledSpan, NamedSource, SourceOffset, miette};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::aindex::Index;
+use crate::cli::arguments::{STANDARD_INPUT, read_standard_input};
 use crate::cli::ui::counted;
 use crate::cli::{Outcome, Ui};
 use crate::indexing::described::Subject;
@@ -133,8 +134,7 @@ pub fn read_answers() -> miette::Result<Vec<(RepoPath, String)>> {
     if io::stdin().is_terminal() {
         miette::bail!(help = ANSWERS, "`--stdin` reads JSON from a pipe or a file");
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).into_diagnostic()?;
+    let bytes = read_standard_input()?;
     let json = text::decode(&bytes).unwrap_or_default();
     let answers: Result<Vec<_>, _> = if json.trim_start().starts_with('[') {
         let answers = serde_json::from_str::<Vec<Answer>>(&json);
@@ -146,7 +146,7 @@ pub fn read_answers() -> miette::Result<Vec<(RepoPath, String)>> {
         let at = SourceOffset::from_location(&json, error.line(), error.column()).offset();
         let labels = vec![LabeledSpan::at_offset(json.floor_char_boundary(at), "here")];
         miette!(labels = labels, help = ANSWERS, "cannot read the descriptions: {error}")
-            .with_source_code(NamedSource::new("standard input", json.to_string()))
+            .with_source_code(NamedSource::new(STANDARD_INPUT, json.to_string()))
     })?;
     answers.into_iter().map(|(path, text)| Ok((RepoPath::root().join(&path)?, text))).collect()
 }

@@ -1,24 +1,22 @@
 //! `lexi graph`.
 
-use std::fmt::Write;
+mod output;
+mod report;
+
 use std::path::{Path, PathBuf};
 
 use miette::miette;
-use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::ui::{BOLD, counted, grouped};
+use self::output::{DIAGRAM_FILE, Output, write_elsewhere, write_in_place};
+use self::report::{Report, Summary, Tokens};
 use super::{Outcome, Ui};
 use crate::config::{CONFIG_FILE, Framework, MapFormat};
-use crate::disk::{self, DiskError};
-use crate::graph::maps::{self, Atlas, Counts, MapSet};
+use crate::disk::DiskError;
+use crate::graph::maps::{Atlas, MapSet};
 use crate::path::RepoPath;
 use crate::project::Project;
-use crate::sync::{Keeper, State};
 use crate::toon::Delimiter;
 use crate::workspace::{Source, Workspace};
-
-const DIAGRAM_FILE: &str = "component-usage.mmd";
 
 /// Map a front end's components, dependencies and data flow
 ///
@@ -57,39 +55,6 @@ enum Format {
     Mermaid,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    maps: Vec<Summary<'a>>,
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Summary<'a> {
-    root: &'a RepoPath,
-    framework: Framework,
-    files: Vec<String>,
-    statistics: Counts,
-    tokens: Tokens,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mermaid: Option<String>,
-}
-
-/// Of all four maps, in each format.
-#[derive(Serialize)]
-struct Tokens {
-    toon: usize,
-    json: usize,
-}
-
-/// A file to write: `path` below `base`.
-struct Output {
-    base: PathBuf,
-    path: RepoPath,
-    /// How the user knows it.
-    shown: String,
-    text: String,
-}
-
 pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let (workspace, folder) = locate(args.path.as_deref())?;
     let is_diagram = args.format == Some(Format::Mermaid);
@@ -122,8 +87,7 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     if is_in_place {
         write_in_place(&outputs, &workspace, &project, ui)?;
     } else {
-        outputs.iter().try_for_each(Output::check_replaceable)?;
-        outputs.iter().try_for_each(Output::write)?;
+        write_elsewhere(&outputs)?;
     }
 
     if args.json {
@@ -162,30 +126,6 @@ fn locate(path: Option<&Path>) -> miette::Result<(Workspace, RepoPath)> {
     }
     let folder = workspace.locate(&folder)?;
     Ok((workspace, folder))
-}
-
-/// Keeps a copy of any content that is neither in git nor known to be lexi's, as `sync` does.
-fn write_in_place(
-    outputs: &[Output],
-    workspace: &Workspace,
-    project: &Project,
-    ui: &Ui,
-) -> miette::Result<()> {
-    let _lock = workspace.lock()?;
-    let state = State::load(workspace);
-    let keeper = Keeper::new(workspace, &project.snapshot, state.as_ref());
-    // The state knows only what `sync` wrote, so the cache remembers what this command did.
-    let written = workspace.store(&project.snapshot);
-    for output in outputs {
-        let is_known =
-            output.existing().is_some_and(|bytes| written.get(xxh3_128(&bytes)).is_some());
-        if !is_known && let Some(kept) = keeper.keep(&output.path, Some(&output.text))? {
-            ui.alert(kept);
-        }
-        output.write()?;
-        written.put(xxh3_128(output.text.as_bytes()), b"map");
-    }
-    Ok(())
 }
 
 fn nothing_found(atlas: &Atlas, folder: &RepoPath, workspace: &Workspace) -> miette::Report {
@@ -274,86 +214,5 @@ impl Args {
             tokens: Tokens { toon: tokens(MapFormat::Toon), json: tokens(MapFormat::Json) },
             mermaid: outputs.is_empty().then(|| set.mermaid()),
         }
-    }
-}
-
-impl Output {
-    fn existing(&self) -> Option<Vec<u8>> {
-        let file = self.path.under(&self.base);
-        file.symlink_metadata().ok().filter(|found| found.is_file())?;
-        std::fs::read(file).ok()
-    }
-
-    /// `index.json` in particular may be a file of the user's.
-    fn check_replaceable(&self) -> miette::Result<()> {
-        let is_ours = |bytes: Vec<u8>| {
-            let text = String::from_utf8_lossy(&bytes);
-            match self.path.name() {
-                DIAGRAM_FILE => text.starts_with("flowchart LR"),
-                name => maps::is_well_formed(name, &text),
-            }
-        };
-        let is_absent = self.path.under(&self.base).symlink_metadata().is_err();
-        miette::ensure!(
-            is_absent || self.existing().is_some_and(is_ours),
-            help = "move or delete it, or choose another folder with `--out`",
-            "{} is not a map that lexi wrote, so nothing was written",
-            self.shown
-        );
-        Ok(())
-    }
-
-    fn write(&self) -> Result<(), DiskError> {
-        if self.existing().is_some_and(|bytes| bytes == self.text.as_bytes()) {
-            return Ok(());
-        }
-        std::fs::create_dir_all(&self.base).map_err(DiskError::on("create", &self.base))?;
-        disk::write(&self.base, &self.path, self.text.as_bytes())
-    }
-}
-
-impl Report<'_> {
-    fn text(&self) -> String {
-        let mut text = self.maps.iter().map(Summary::text).collect::<Vec<_>>().join("\n");
-        if !self.warnings.is_empty() {
-            let _ = writeln!(
-                text,
-                "\n{} could not be read in full.",
-                counted(self.warnings.len(), "file")
-            );
-        }
-        text
-    }
-}
-
-impl Summary<'_> {
-    fn text(&self) -> String {
-        let Self { root, framework, files, statistics: counts, tokens, .. } = self;
-        let place = if root.is_root() { String::new() } else { format!(" in {root}") };
-        let mut text = format!("{BOLD}Framework: {framework}{place}{BOLD:#}\n");
-        for file in files {
-            let _ = writeln!(text, "  wrote {file}");
-        }
-        let lines = [
-            &[(counts.components, "component"), (counts.relationships, "relationship")][..],
-            &[
-                (counts.packages, "package"),
-                (counts.utilities, "utility"),
-                (counts.styles, "style"),
-                (counts.cycles, "import cycle"),
-            ],
-            &[
-                (counts.queries, "query"),
-                (counts.api_routes, "API route"),
-                (counts.env, "environment variable"),
-            ],
-        ];
-        for line in lines {
-            let counted: Vec<_> = line.iter().map(|&(count, noun)| counted(count, noun)).collect();
-            let _ = writeln!(text, "  {}", counted.join(", "));
-        }
-        let saving = tokens.json.saturating_sub(tokens.toon) * 100 / tokens.json.max(1);
-        let (toon, json) = (grouped(tokens.toon), grouped(tokens.json));
-        text + &format!("  {toon} tokens as TOON, {saving}% fewer than the {json} as JSON\n")
     }
 }

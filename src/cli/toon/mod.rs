@@ -1,24 +1,21 @@
 //! `lexi toon`: JSON, JSON Lines and YAML to TOON, and TOON to JSON.
 
-use std::borrow::Cow;
+mod advice;
+mod input;
+mod stats;
+
 use std::fs;
-use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use miette::{IntoDiagnostic, NamedSource, SourceSpan, bail, miette};
-use rayon::prelude::*;
-use serde::Serialize;
+use miette::IntoDiagnostic;
 
-use super::ui::grouped;
+use self::advice::{likely_mistake, way_to_decode, way_to_encode};
+use self::input::Input;
+use self::stats::Stats;
 use super::{Outcome, Ui};
 use crate::disk::{self, DiskError};
-use crate::text;
-use crate::tokens::Encoding;
 use crate::toon::{self, DecodeOptions, Delimiter, Duplicates, EncodeOptions, Spec, Tree};
-
-/// An error quotes its surroundings only if no line there is longer than this many bytes.
-const MAX_QUOTED_LINE: usize = 300;
 
 /// Convert to and from TOON
 #[derive(clap::Args)]
@@ -120,33 +117,6 @@ enum Paths {
     Safe,
 }
 
-/// The same data's tokens in each notation.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Stats {
-    encoding: Encoding,
-    toon: usize,
-    indented_json: usize,
-    compact_json: usize,
-}
-
-struct Input {
-    name: String,
-    bytes: Vec<u8>,
-}
-
-#[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[error("{message}")]
-struct Invalid {
-    message: String,
-    #[source_code]
-    file: Option<NamedSource<String>>,
-    #[label("here")]
-    place: Option<SourceSpan>,
-    #[help]
-    help: Option<String>,
-}
-
 pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     match args.direction {
         Direction::Encode(args) => encode(&args, ui)?,
@@ -226,45 +196,6 @@ fn read_data(text: &str, format: Option<Format>, keep_last: bool) -> Result<Tree
     }
 }
 
-fn way_to_encode(text: &str, format: Option<Format>, error: &toon::Error) -> Option<&'static str> {
-    let from_error = error.location().map_or("", |at| &text[at.offset..]);
-    if read_data(text, format, true).is_ok() {
-        Some("`--no-strict` keeps the last value of a repeated key")
-    } else if from_error.starts_with("//") || from_error.starts_with("/*") {
-        Some("JSON has no comments; remove them first")
-    } else if text.trim().is_empty() {
-        Some("the input is empty")
-    } else {
-        let may_be_yaml = format.is_none() && !text.trim_start().starts_with(['{', '[']);
-        may_be_yaml.then_some("the input was read as JSON; for YAML, pass `--from yaml`")
-    }
-}
-
-/// What is odd about `text`, which may well be valid TOON but not mean what its author meant.
-fn likely_mistake(text: &str) -> Option<&'static str> {
-    if text.is_empty() {
-        Some("is empty, which in TOON is an empty object")
-    } else if !text.contains('\n') && text.trim_end().contains('\r') {
-        Some("has CR line ends, which TOON reads as data; save it with LF or CRLF")
-    } else {
-        let may_be_json = text.starts_with(['{', '[']) && text.contains(':');
-        (may_be_json && read_data(text, None, true).is_ok())
-            .then_some("is JSON; `lexi toon encode` converts that")
-    }
-}
-
-/// Names a flag with which `text` does decode.
-fn way_to_decode(text: &str, options: &DecodeOptions) -> Option<String> {
-    let decodes = |options: DecodeOptions| Tree::from_toon(text, &options).is_ok();
-    let indentation = |line: &str| line.bytes().take_while(|&byte| byte == b' ').count();
-    let indent = text.lines().map(indentation).find(|&spaces| spaces > 0);
-    match indent.filter(|&indent| decodes(options.clone().strict(true).indent(indent))) {
-        Some(indent) => Some(format!("it is valid with `--indent {indent}`")),
-        None => decodes(options.clone().strict(false))
-            .then(|| "correct the text, or pass `--no-strict` to take it as it is".to_owned()),
-    }
-}
-
 /// The file to write, or `None` for standard output.
 fn destination(output: Option<&Path>) -> Option<&Path> {
     // Opened anew, `/dev/stdout` would empty a file that the shell is appending to.
@@ -286,86 +217,5 @@ impl Format {
     fn implied_by(file: &Path) -> Option<Self> {
         let format = Self::from_str(file.extension()?.to_str()?, true).ok();
         format.filter(|format| !matches!(format, Self::Json))
-    }
-}
-
-impl Input {
-    fn read(file: Option<&Path>, ui: &Ui) -> miette::Result<Self> {
-        if let Some(file) = file.filter(|&file| file != "-") {
-            let bytes = fs::read(file).map_err(DiskError::on("read", file))?;
-            return Ok(Self { name: text::printable(&file.to_string_lossy()).into(), bytes });
-        }
-        if io::stdin().is_terminal() {
-            ui.hint("reading standard input; end it with Ctrl-D, or name a file");
-        }
-        let (name, mut bytes) = ("standard input", Vec::new());
-        io::stdin().read_to_end(&mut bytes).map_err(DiskError::on("read", name.as_ref()))?;
-        Ok(Self { name: name.to_owned(), bytes })
-    }
-
-    fn text(&self) -> miette::Result<Cow<'_, str>> {
-        let Self { name, bytes } = self;
-        let help = "save it as UTF-8";
-        // These formats are Unicode by definition, and a guess at another encoding could change data.
-        let is_utf16 = matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-        if !is_utf16 && let Err(error) = str::from_utf8(bytes) {
-            let line = memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() + 1;
-            bail!(help = help, "{name}, line {line}: expected UTF-8 text");
-        }
-        text::decode(bytes).ok_or_else(|| miette!(help = help, "{name} holds binary data"))
-    }
-
-    /// `error`, which is about `text` or the options. A likely version outranks other `help`.
-    fn invalid(&self, text: &str, error: &toon::Error, help: Option<&str>) -> Invalid {
-        let help = match error.likely_spec() {
-            Some(spec) => Some(format!("it is valid under TOON {spec}: pass `--spec {spec}`")),
-            None => help.map(str::to_owned),
-        };
-        let problem = text::printable(&error.message().to_string()).into_owned();
-        let Some(toon::Location { offset, line, column }) = error.location() else {
-            return Invalid { message: problem, file: None, place: None, help };
-        };
-        let is_quotable = |line: &str| {
-            line.len() <= MAX_QUOTED_LINE
-                && !line.contains(|it: char| it.is_control() && it != '\t')
-        };
-        let is_quoted = text.split('\n').skip(line.saturating_sub(2)).take(3).all(is_quotable);
-        let length =
-            text[offset..].chars().next().filter(|&it| it != '\n').map_or(0, char::len_utf8);
-        Invalid {
-            message: format!("{}, line {line}, column {column}: {problem}", self.name),
-            file: is_quoted.then(|| NamedSource::new(&self.name, text.to_owned())),
-            place: is_quoted.then(|| (offset, length).into()),
-            help,
-        }
-    }
-}
-
-impl Stats {
-    fn of(tree: &Tree, toon: &str) -> miette::Result<Self> {
-        let indented = serde_json::to_string_pretty(&tree.as_json()).into_diagnostic()?;
-        let compact = serde_json::to_string(&tree.as_json()).into_diagnostic()?;
-        let encoding = Encoding::default();
-        let counts: Vec<_> =
-            [toon, &indented, &compact].par_iter().map(|text| encoding.count(text)).collect();
-        Ok(Self { encoding, toon: counts[0], indented_json: counts[1], compact_json: counts[2] })
-    }
-
-    fn table(&self) -> String {
-        let width = grouped(self.toon.max(self.indented_json)).to_string().len();
-        let row =
-            |name: &str, tokens| format!("{name:<13}  {:>width$}", grouped(tokens).to_string());
-        let compared = |name, tokens: usize| {
-            let percent = 100.0 * self.toon.abs_diff(tokens) as f64 / tokens as f64;
-            let direction = if self.toon <= tokens { "fewer" } else { "more" };
-            format!("{}  TOON takes {percent:.1}% {direction}", row(name, tokens))
-        };
-        format!(
-            "{}  {} tokens\n{}\n{}",
-            row("TOON", self.toon),
-            self.encoding.name(),
-            compared("indented JSON", self.indented_json),
-            compared("compact JSON", self.compact_json),
-        )
     }
 }
