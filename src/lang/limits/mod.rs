@@ -7,6 +7,7 @@
 mod depth;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use self::depth::Syntax;
 use super::{Flaw, Language};
