@@ -11,8 +11,9 @@
 pub mod tokens;
 pub mod toon;
 
-mod path;
 mod text;
+
+mod path;
 
 mod snapshot;
 

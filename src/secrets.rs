@@ -148,7 +148,7 @@ static MARKERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
 
 impl Shape {
     fn fits(self, before: &str, after: &str) -> bool {
-        let after = &after[..after.floor_char_boundary(MAX_SECRET_BYTES)];
+        let after = crate::text::head(after, MAX_SECRET_BYTES);
         match self {
             Self::Token(shortest, longest, others) => {
                 let token = run(after, others);

@@ -1,4 +1,4 @@
-//! Bytes to text, or the verdict that they are binary.
+//! Bytes to text, or the verdict that they are binary; and text made fit to show.
 
 use std::borrow::Cow;
 
@@ -15,14 +15,14 @@ const DETECTED_BYTES: usize = 16 * 1024;
 pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = match Encoding::for_bom(bytes) {
         Some((encoding, bom)) => encoding.decode_without_bom_handling(&bytes[bom..]).0,
-        None if memchr::memchr(0, head(bytes, SNIFFED_BYTES)).is_some() => return None,
+        None if memchr::memchr(0, first_bytes(bytes, SNIFFED_BYTES)).is_some() => return None,
         None => match Encoding::utf8_valid_up_to(bytes) {
             valid if valid == bytes.len() => str::from_utf8(bytes).ok()?.into(),
             valid => decode_legacy(bytes, valid)?,
         },
     };
     // A byte order mark in front of binary data, or UTF-32.
-    if head(text.as_bytes(), SNIFFED_BYTES).contains(&0) {
+    if first_bytes(text.as_bytes(), SNIFFED_BYTES).contains(&0) {
         return None;
     }
     Some(match memchr::memchr(b'\r', text.as_bytes()) {
@@ -47,8 +47,23 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     printable.into()
 }
 
+/// At most the first `bytes` of `text`.
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// `noun`, in the plural unless `count` is one.
+pub(crate) fn inflected(noun: &str, count: usize) -> String {
+    match noun.strip_suffix('y') {
+        _ if count == 1 => noun.to_owned(),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["s", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
 fn decode_legacy(bytes: &[u8], first_invalid: usize) -> Option<Cow<'_, str>> {
-    let sniffed = head(bytes, SNIFFED_BYTES);
+    let sniffed = first_bytes(bytes, SNIFFED_BYTES);
     let is_unprintable = |byte: &&u8| **byte < 0x20 && !b"\t\n\r\x0C\x1B".contains(byte);
     if sniffed.iter().filter(is_unprintable).count() * 50 > sniffed.len() {
         return None;
@@ -61,7 +76,7 @@ fn decode_legacy(bytes: &[u8], first_invalid: usize) -> Option<Cow<'_, str>> {
     Some(detector.guess(None, Utf8Detection::Deny).decode_without_bom_handling(bytes).0)
 }
 
-fn head(bytes: &[u8], length: usize) -> &[u8] {
+fn first_bytes(bytes: &[u8], length: usize) -> &[u8] {
     &bytes[..bytes.len().min(length)]
 }
 
@@ -99,5 +114,18 @@ mod tests {
     #[test]
     fn control_characters_are_spelled_out() {
         assert_eq!(printable("a\n\u{1B}[2Jé"), r"a\n\u{1b}[2Jé");
+    }
+
+    #[test]
+    fn a_head_ends_between_characters() {
+        assert_eq!([0, 2, 3, 9].map(|bytes| head("aéb", bytes)), ["", "a", "aé", "aéb"]);
+    }
+
+    #[test]
+    fn nouns_agree_with_their_count() {
+        let nouns = ["path", "graph", "sandwich", "index", "class", "entity", "key"];
+        let plurals = ["paths", "graphs", "sandwiches", "indexes", "classes", "entities", "keys"];
+        assert_eq!(nouns.map(|noun| inflected(noun, 0)), plurals);
+        assert_eq!(nouns.map(|noun| inflected(noun, 1)), nouns);
     }
 }

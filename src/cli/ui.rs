@@ -10,6 +10,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, IntoDiagnostic, WrapErr};
 use serde::Serialize;
 
 use crate::project::Progress;
+use crate::text::inflected;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -142,11 +143,5 @@ pub fn grouped(number: usize) -> impl Display {
 
 /// `1 file`, `1,200 files`, `2 indexes`, `3 directories`.
 pub fn counted(number: usize, noun: &str) -> String {
-    let noun = match noun.strip_suffix('y') {
-        _ if number == 1 => noun.to_owned(),
-        Some(stem) if !stem.ends_with('e') => format!("{stem}ies"),
-        _ if noun.ends_with(['x', 's', 'h']) && !noun.ends_with("th") => format!("{noun}es"),
-        _ => format!("{noun}s"),
-    };
-    format!("{} {noun}", grouped(number))
+    format!("{} {}", grouped(number), inflected(noun, number))
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::scope::{IGNORE_FILE, Scope, Treatment};
-pub(crate) use self::yaml::parse_yaml;
+pub(crate) use self::yaml::{double_quoted, needs_escape, parse_yaml};
 use crate::snapshot::Snapshot;
 use crate::tokens::Encoding;
 

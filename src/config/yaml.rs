@@ -1,4 +1,5 @@
-//! YAML that people write, with errors that show the place and suggest the nearest key.
+//! YAML that people write, with errors that show the place and suggest the nearest key;
+//! and the quoting of values that lexi adds to it.
 
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
@@ -50,6 +51,22 @@ pub(crate) fn parse_yaml<T: DeserializeOwned + Default>(
             help,
         })
     })
+}
+
+/// `text` as a YAML string on one line.
+pub(crate) fn double_quoted(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if needs_escape(character) => format!("\\u{:04X}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// Whether YAML would refuse `character`, drop it or take it for a line break.
+pub(crate) fn needs_escape(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 /// Reads a scalar through `FromStr`, so that a value is spelled the same in a flag and in a file.

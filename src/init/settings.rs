@@ -1,6 +1,6 @@
 //! The text of `.lexi/config.yaml`: a short new one, or the user's with a few values set.
 
-use crate::config::{CONFIG_FILE, Config, Digits, Layout, Workflow, parse_yaml};
+use crate::config::{CONFIG_FILE, Config, Digits, Layout, Workflow, double_quoted, parse_yaml};
 use crate::hooks::block::line_end;
 
 /// The config that `init` writes where there is none.
@@ -74,20 +74,7 @@ pub(super) fn scalar(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
         && !["true", "false", "null", "yes", "no", "on", "off"].contains(&&*text.to_lowercase());
-    if is_plain {
-        return text.to_owned();
-    }
-    let escape = |character: char| match character {
-        '"' | '\\' => format!("\\{character}"),
-        '\0'..='\u{1F}' | '\u{7F}'..='\u{9F}' | '\u{2028}' | '\u{2029}' => unicode(character),
-        '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}' => unicode(character),
-        _ => character.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
-
-fn unicode(character: char) -> String {
-    format!("\\u{:04X}", u32::from(character))
+    if is_plain { text.to_owned() } else { double_quoted(text) }
 }
 
 fn digits_word(digits: Digits) -> &'static str {

@@ -7,6 +7,7 @@ use tree_sitter::Node;
 use super::builder::Declaration;
 use super::walk::{Callee, Grammar, Scope, Step, Walk, children, descendants, named_children};
 use super::{Detail, Entity, EntityKind, ImportKind, Outline, TestTitle};
+use crate::text::head;
 
 /// How far back `private :name` looks for its method, which keeps the search linear.
 const MAX_MEMBERS_SEARCHED: usize = 256;
@@ -52,7 +53,7 @@ fn without_long_heredoc_names(text: &str) -> Cow<'_, str> {
 /// The name of the heredoc that `<<` would open in front of `rest`.
 fn heredoc_name(rest: &str) -> Option<&str> {
     let rest = rest.strip_prefix(['-', '~']).unwrap_or(rest);
-    let rest = super::doc::head(rest, MAX_HEREDOC_NAME_BYTES + 4);
+    let rest = head(rest, MAX_HEREDOC_NAME_BYTES + 4);
     match rest.chars().next()? {
         quote @ ('\'' | '"' | '`') => rest[1..].split(quote).next(),
         _ => rest

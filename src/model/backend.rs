@@ -178,7 +178,7 @@ pub(super) fn quoted(message: &str) -> String {
     const MAX_BYTES: usize = 200;
     match crate::written::one_line(message) {
         Some(line) if crate::secrets::scan_text(message).is_empty() => {
-            format!(" ({})", &line[..line.floor_char_boundary(MAX_BYTES)])
+            format!(" ({})", crate::text::head(&line, MAX_BYTES))
         }
         _ => String::new(),
     }

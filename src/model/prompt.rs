@@ -11,6 +11,7 @@ use crate::project::Project;
 use crate::secrets::{self, Finding};
 use crate::snapshot::{Entry, ReadError};
 use crate::summary;
+use crate::text::head;
 use crate::tokens::Encoding;
 
 /// A larger file is sent as its outline.
@@ -165,7 +166,7 @@ fn outline_text(outline: &Outline, encoding: Encoding) -> String {
 fn fitted(lines: impl Iterator<Item = impl AsRef<str>>, encoding: Encoding) -> String {
     let (mut text, mut tokens) = (String::new(), 0);
     for line in lines {
-        let line = &line.as_ref()[..line.as_ref().floor_char_boundary(MAX_LINE_BYTES)];
+        let line = head(line.as_ref(), MAX_LINE_BYTES);
         tokens += encoding.count(line) + 1;
         if tokens > MAX_BRIEF_TOKENS {
             return text + "…";

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::line::{Line, code, counted};
+use super::line::{Line, code};
 use super::symbols::{self, Symbol};
 use super::{document, known, web, words};
 use crate::lang::{Entity, EntityKind, ImportKind, Outline};
 use crate::path::RepoPath;
+use crate::text::inflected;
 
 /// A line shorter than this says little more than the file's name.
 const THIN_CHARS: usize = 44;
@@ -79,10 +80,10 @@ fn describe_main(line: &mut Line, main: &Symbol<'_>, others: &[Symbol<'_>], has_
     }
     if !has_words && explain(line, main) {
         methods.retain(|method| !line.mentions(method));
-        line.names(&format!("{} ", counted("Method", methods.len())), methods);
+        line.names(&format!("{} ", inflected("Method", methods.len())), methods);
     } else if main.entity.is_none() {
         line.names(
-            &format!("{} of {}: ", counted("Method", methods.len()), code(main.name)),
+            &format!("{} of {}: ", inflected("Method", methods.len()), code(main.name)),
             methods,
         );
     } else if !line.names(&format!("{}, with ", introduction(main)), methods) {
@@ -215,7 +216,7 @@ fn submodules(line: &mut Line, outline: &Outline) {
     let modules = outline.entities.iter().filter(|entity| entity.kind == EntityKind::Module);
     let modules = modules.filter(|module| module.start == module.end && module.name != "tests");
     let names: Vec<_> = modules.map(|module| &module.name).collect();
-    line.names(&format!("Declares {} ", counted("module", names.len())), names);
+    line.names(&format!("Declares {} ", inflected("module", names.len())), names);
 }
 
 /// What a file works with hints at what it does. The project's own modules say most.

@@ -6,12 +6,13 @@
 
 use std::cmp::Reverse;
 
-use super::line::{code, counted, enumerate, width};
+use super::line::{code, enumerate, width};
 use super::role::{self, Role, role};
 use super::symbols::{self, ENTRY_STEMS};
 use super::{Directory, File, Subdirectory, abridge, known, test_file, words};
 use crate::facts::Content;
 use crate::lang::Outline;
+use crate::text::inflected;
 
 const MAX_LISTED: usize = 8;
 const MAX_LIST_CHARS: usize = 120;
@@ -50,7 +51,7 @@ pub(super) fn contents(directory: &Directory<'_>, follows_words: bool) -> Vec<St
     let of_folders = names.map(|names| match (folders_lead, label) {
         (true, Some(label)) => format!("{label} in {names}"),
         (true, None) => format!("Holds {names}"),
-        (false, _) => format!("{} {names}", counted("Folder", folders.len())),
+        (false, _) => format!("{} {names}", inflected("Folder", folders.len())),
     });
     let sentences = match folders_lead {
         true if files.role > Role::Doc => [of_folders, None],
@@ -158,7 +159,7 @@ impl<'a> Files<'a> {
         let defined = entry.and_then(|entry| listed(main_names(entry)));
         let others = if defined.is_none() && others.is_empty() { entries } else { others };
         let names = listed(distinct(others.iter().map(|file| self.name(file))));
-        let noun = counted(collective(self.role, &others), others.len());
+        let noun = inflected(collective(self.role, &others), others.len());
         Some(match (label.filter(|label| *label != "Tests"), defined, names) {
             (Some(label), _, Some(names)) => format!("{label}: {names}"),
             (_, Some(defined), Some(names)) => format!("Defines {defined}, with {noun} {names}"),

@@ -1,10 +1,11 @@
 //! Prose, manifests, settings and data: what each is, its own words, then its names.
 
-use super::line::{Line, code, counted, fitting, width};
+use super::line::{Line, code, fitting, width};
 use super::{guard, known, web, words};
 use crate::lang::Outline;
 use crate::lang::document::{Document, HEADING, List};
 use crate::path::RepoPath;
+use crate::text::inflected;
 
 const MAX_TITLE_CHARS: usize = 90;
 
@@ -94,7 +95,7 @@ fn add_list(line: &mut Line, subject: Option<&str>, list: &List) -> bool {
         "command" => "runs".to_owned(),
         "call" if line.is_empty() => "top-level code that calls".to_owned(),
         "call" => "calls".to_owned(),
-        noun => counted(noun, list.names.len()),
+        noun => inflected(noun, list.names.len()),
     };
     let prefix =
         subject.map_or_else(|| words::capitalized(&noun), |subject| format!("{subject}: {noun}"));

@@ -135,16 +135,6 @@ pub(super) fn code(name: &str) -> String {
     if name.contains('`') { format!("`` {name} ``") } else { format!("`{name}`") }
 }
 
-/// `noun`, in the plural unless `count` is one.
-pub(super) fn counted(noun: &str, count: usize) -> String {
-    match noun.strip_suffix('y') {
-        _ if count == 1 => noun.to_owned(),
-        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
-        _ if noun.ends_with(['s', 'x']) => format!("{noun}es"),
-        _ => format!("{noun}s"),
-    }
-}
-
 pub(super) fn width(text: &str) -> usize {
     text.chars().count()
 }

@@ -1,11 +1,12 @@
 //! Components, pages and request handlers.
 
-use super::line::{Line, code, counted, enumerate};
+use super::line::{Line, code, enumerate};
 use super::symbols::{self, Symbol};
 use super::words;
 use crate::lang::Outline;
 use crate::lang::web::{AngularRole, Component, Side, Web};
 use crate::path::RepoPath;
+use crate::text::inflected;
 
 /// Returns `false`, and adds nothing, if the file is not mainly one of them.
 pub(super) fn describe(
@@ -51,7 +52,7 @@ pub(super) fn describe_markup(line: &mut Line, web: &Web) {
         line.quote("Page: ", title);
     }
     let classes = web.classes.iter().map(|class| format!(".{class}"));
-    let tokens = format!("Sets {} ", counted("variable", web.tokens.len()));
+    let tokens = format!("Sets {} ", inflected("variable", web.tokens.len()));
     if web.tokens.len() > web.classes.len() {
         line.names(&tokens, &web.tokens);
         line.names("Styles ", classes);
@@ -66,8 +67,10 @@ fn name(component: &Component) -> Option<&str> {
 }
 
 fn with_props(subject: String, component: &Component, room: usize) -> String {
-    let noun =
-        counted(if component.angular.is_some() { "input" } else { "prop" }, component.props.len());
+    let noun = inflected(
+        if component.angular.is_some() { "input" } else { "prop" },
+        component.props.len(),
+    );
     let prefix = format!("{subject}, with {noun} ");
     let props = component.props.iter().map(|prop| code(prop));
     enumerate(props, room.saturating_sub(prefix.len() + 1)).map_or(subject, |props| prefix + &props)

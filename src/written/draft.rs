@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::{Author, DESCRIPTIONS_FILE, Description, checksum, parse};
+use crate::config::{double_quoted, needs_escape};
 use crate::path::RepoPath;
 
 const HEADER: &str = "\
@@ -202,18 +203,9 @@ fn lines_of(entry: &Description, is_directory: bool) -> String {
 
 /// `text` as YAML on one line.
 fn scalar(text: &str) -> String {
-    let is_special = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
-    };
-    let usual = serde_yaml::to_string(text).ok().filter(|_| !text.contains(is_special));
+    let usual = serde_yaml::to_string(text).ok().filter(|_| !text.contains(needs_escape));
     if let Some(line) = usual.as_deref().map(str::trim_end).filter(|line| !line.contains('\n')) {
         return line.to_owned();
     }
-    let escape = |character: char| match character {
-        '"' | '\\' => format!("\\{character}"),
-        _ if is_special(character) => format!("\\u{:04X}", u32::from(character)),
-        _ => character.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    double_quoted(text)
 }

@@ -12,6 +12,7 @@ pub(crate) use self::inline::plain;
 use self::markers::Uncommented;
 use self::noise::Line;
 pub(crate) use self::noise::is_legal;
+use crate::text::head;
 
 const MAX_SIGNATURE_BYTES: usize = 240;
 const MAX_LEAD_BYTES: usize = 360;
@@ -43,11 +44,6 @@ pub(crate) fn prose(paragraph: &str) -> Option<String> {
         text.push('…');
     }
     text.contains(char::is_alphabetic).then_some(text)
-}
-
-/// At most the first `bytes` of `text`.
-pub(crate) fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
 }
 
 /// A declaration's text on one bounded line.

@@ -2,9 +2,10 @@
 
 use super::{Document, SCANNED_BYTES};
 use crate::lang::{Detail, Outline, doc};
+use crate::text::head;
 
 pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
-    let root = Value::root(doc::head(text, SCANNED_BYTES));
+    let root = Value::root(head(text, SCANNED_BYTES));
     if root.0.starts_with('[') {
         let first = Value(skip_blank(&root.0[1..]));
         return Document::of_kind("JSON array").listing("field", first.keys()).outline(None);
@@ -32,7 +33,7 @@ pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
 
 /// A Jupyter notebook, by its first Markdown cell.
 pub(in crate::lang) fn notebook(text: &str, detail: Detail) -> Outline {
-    let cells = Value::root(doc::head(text, SCANNED_BYTES)).get("cells");
+    let cells = Value::root(head(text, SCANNED_BYTES)).get("cells");
     let is_markdown = |cell: &Value<'_>| cell.get("cell_type").0 == "\"markdown\"";
     let source = cells.items().find(is_markdown).map_or(Value(""), |cell| cell.get("source"));
     let source = source.text().unwrap_or_else(|| source.items().filter_map(Value::text).collect());

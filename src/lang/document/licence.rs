@@ -1,7 +1,8 @@
 //! Licences, by name. Their text is never quoted.
 
 use super::Document;
-use crate::lang::{Detail, Outline, doc};
+use crate::lang::{Detail, Outline};
+use crate::text::head;
 
 const READ_BYTES: usize = 3000;
 
@@ -31,7 +32,7 @@ const LICENCES: &[(&str, &[&str])] = &[
 ];
 
 pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
-    let words: Vec<_> = doc::head(text, READ_BYTES).split_whitespace().collect();
+    let words: Vec<_> = head(text, READ_BYTES).split_whitespace().collect();
     let text = words.join(" ").to_ascii_lowercase();
     let found =
         LICENCES.iter().find(|(_, phrases)| phrases.iter().all(|phrase| text.contains(phrase)));

@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::origin::origin;
 use super::{Detail, Outline, doc};
+use crate::text::head;
 
 /// How much of a text is scanned for names.
 const SCANNED_BYTES: usize = 64 << 10;
@@ -111,7 +112,7 @@ fn armoured(text: &str) -> Outline {
 
 /// The whole lines at the start of `text` that are worth scanning.
 fn scanned(text: &str) -> &str {
-    let head = doc::head(text, SCANNED_BYTES);
+    let head = head(text, SCANNED_BYTES);
     if head.len() == text.len() { text } else { head.rfind('\n').map_or(head, |end| &head[..end]) }
 }
 

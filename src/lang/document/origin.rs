@@ -1,6 +1,7 @@
 //! Whether a person or a program wrote a text.
 
-use crate::lang::{Language, Origin, doc};
+use crate::lang::{Language, Origin};
+use crate::text::head;
 
 /// A generator signs within this many bytes, even below a licence.
 const SIGNED_BYTES: usize = 1500;
@@ -29,7 +30,7 @@ pub(in crate::lang) fn origin(text: &str, language: Option<&Language>) -> Origin
 
 /// Long lines alone could be embedded data, so they must be dense with punctuation too.
 fn is_minified(text: &str) -> bool {
-    let sample = doc::head(text, SAMPLED_BYTES);
+    let sample = head(text, SAMPLED_BYTES);
     let long_lines = || sample.lines().filter(|line| line.len() > LONG_LINE_BYTES);
     let long_bytes: usize = long_lines().map(str::len).sum();
     let marks = || long_lines().flat_map(str::bytes).filter(|byte| b";{}(".contains(byte)).count();
@@ -47,7 +48,7 @@ fn opening_comments<'a>(
     } else {
         &["//", "/*", " *", "#", "--", "<!--", ";", "\"\"\"", ".."]
     };
-    let lines = doc::head(text, SIGNED_BYTES).lines();
+    let lines = head(text, SIGNED_BYTES).lines();
     lines.filter(move |line| markers.iter().any(|marker| line.starts_with(marker)))
 }
 

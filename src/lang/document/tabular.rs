@@ -1,14 +1,14 @@
 //! Rows of data, by their columns; and message catalogs, by their language.
 
 use super::{Document, is_identifier, json, unquoted};
-use crate::lang::{Detail, Outline, doc};
+use crate::lang::{Detail, Outline};
+use crate::text::head;
 
 const HEADER_BYTES: usize = 4096;
 const MAX_TITLE_ROWS: usize = 8;
 
 pub(in crate::lang) fn csv(text: &str, _: Detail) -> Outline {
-    let lines =
-        doc::head(text, HEADER_BYTES).split(['\n', '\r']).filter(|line| !line.starts_with('#'));
+    let lines = head(text, HEADER_BYTES).split(['\n', '\r']).filter(|line| !line.starts_with('#'));
     let lines: Vec<_> = lines.take(MAX_TITLE_ROWS).collect();
     // A spreadsheet may put a title above the header, which is then the first of two full rows.
     let is_row = |line: &&str| cells(line).count() > 1;
@@ -23,12 +23,12 @@ pub(in crate::lang) fn csv(text: &str, _: Detail) -> Outline {
 }
 
 pub(in crate::lang) fn json_lines(text: &str, _: Detail) -> Outline {
-    let first = json::Value::root(doc::head(text, HEADER_BYTES));
+    let first = json::Value::root(head(text, HEADER_BYTES));
     Document::of_kind("JSON Lines records").listing("field", first.keys()).outline(None)
 }
 
 pub(in crate::lang) fn gettext(text: &str, _: Detail) -> Outline {
-    let header = doc::head(text, HEADER_BYTES * 2);
+    let header = head(text, HEADER_BYTES * 2);
     let language =
         header.split_once("\"Language: ").and_then(|(_, rest)| rest.split(['\\', '"']).next());
     let kind =

@@ -2,6 +2,7 @@
 
 use super::{Document, SCANNED_BYTES};
 use crate::lang::{Detail, Outline, doc};
+use crate::text::head;
 
 /// An image says what it is at once, and the rest is coordinates.
 const IMAGE_BYTES: usize = 2048;
@@ -23,14 +24,14 @@ pub(in crate::lang) fn outline(text: &str, _: Detail) -> Outline {
             Document::of_kind("Resources")
                 .listing("name", at(1).filter_map(|e| e.attribute("name")))
         }
-        _ => Document::of_kind(&format!("XML `{}`", doc::head(root, super::MAX_NAME_BYTES)))
+        _ => Document::of_kind(&format!("XML `{}`", head(root, super::MAX_NAME_BYTES)))
             .listing("element", at(1).chain(at(2)).map(|element| element.name)),
     };
     document.outline(doc::leading_comment(text))
 }
 
 pub(in crate::lang) fn svg(text: &str, _: Detail) -> Outline {
-    let title = elements(doc::head(text, IMAGE_BYTES)).find(|element| element.name == "title");
+    let title = elements(head(text, IMAGE_BYTES)).find(|element| element.name == "title");
     let symbols = elements(text).take(400).filter(|element| element.name == "symbol");
     Document::of_kind("SVG image")
         .titled(title.map(|title| title.text))
@@ -54,7 +55,7 @@ impl<'a> Element<'a> {
 }
 
 pub(super) fn elements(text: &str) -> impl Iterator<Item = Element<'_>> {
-    let (mut rest, mut open) = (doc::head(text, SCANNED_BYTES), 0usize);
+    let (mut rest, mut open) = (head(text, SCANNED_BYTES), 0usize);
     std::iter::from_fn(move || {
         loop {
             let (_, markup) = rest.split_once('<')?;
