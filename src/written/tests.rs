@@ -1,3 +1,5 @@
+//! Reading, editing and merging the descriptions file.
+
 use insta::assert_snapshot;
 use proptest::prelude::*;
 

@@ -1,3 +1,5 @@
+//! A small project in, the answer of `lexi deps` out.
+
 use std::sync::{Arc, Mutex};
 
 use insta::assert_snapshot;

@@ -1,3 +1,5 @@
+//! Where the imports of small projects lead, a language at a time.
+
 use std::fmt::Write;
 
 use insta::assert_snapshot;

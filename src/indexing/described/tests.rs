@@ -1,3 +1,5 @@
+//! Written descriptions in the indexes of small projects.
+
 use super::*;
 use crate::testing::project;
 

@@ -1,3 +1,5 @@
+//! C and C++ in, outlines out.
+
 use insta::assert_snapshot;
 
 use crate::lang::Detail;

@@ -1,3 +1,5 @@
+//! Comments in, their leads out.
+
 use proptest::prelude::*;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! JavaScript and TypeScript in, outlines out.
+
 use insta::assert_snapshot;
 use proptest::prelude::*;
 

@@ -1,3 +1,5 @@
+//! Components and pages in, outlines out.
+
 use insta::assert_snapshot;
 
 use crate::lang::testing::declarations;

@@ -1,3 +1,5 @@
+//! Python in, outlines out.
+
 use insta::assert_snapshot;
 
 use crate::lang::testing::{calls, declarations};

@@ -1,3 +1,5 @@
+//! Rust in, outlines out.
+
 use insta::assert_snapshot;
 
 use crate::lang::testing::{calls, declarations};

@@ -1,3 +1,5 @@
+//! The descriptions of source files.
+
 use insta::assert_snapshot;
 
 use super::described;

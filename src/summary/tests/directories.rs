@@ -1,3 +1,5 @@
+//! The summaries of directories.
+
 use insta::assert_snapshot;
 
 use super::*;

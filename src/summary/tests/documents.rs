@@ -1,3 +1,5 @@
+//! The descriptions of documents and data.
+
 use insta::assert_snapshot;
 
 use super::{described, file};

@@ -1,3 +1,5 @@
+//! Where the imports of small JavaScript and TypeScript projects lead.
+
 use insta::assert_snapshot;
 
 use super::nuxt_component_name;
