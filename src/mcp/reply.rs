@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::secrets;
+use crate::text::head;
 use crate::tokens::Encoding;
 
 /// Under the size at which common clients warn, or cut a reply themselves.
@@ -43,7 +44,7 @@ fn capped(text: String, encoding: Encoding) -> String {
         return text;
     }
     let cut = |end: usize| {
-        let kept = &text[..text.floor_char_boundary(end)];
+        let kept = head(&text, end);
         // A line that is most of the reply, as in minified code, has to be cut within.
         kept.rfind('\n').filter(|at| *at > end / 2).map_or(kept, |at| &kept[..at])
     };

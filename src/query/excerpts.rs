@@ -14,7 +14,7 @@ use crate::graph::deps;
 use crate::lang::{Entity, Lines};
 use crate::pack::{Item, LineRange, View};
 use crate::snapshot::Entry;
-use crate::text::printable;
+use crate::text::{inflected, printable};
 use crate::tokens::Encoding;
 
 /// One more file is considered for each so many tokens of the budget.
@@ -283,7 +283,7 @@ fn assemble<'a>(
 }
 
 fn note(excerpted: usize, others: usize, next: &[&Entry]) -> String {
-    let files = |count| if count == 1 { "file" } else { "files" };
+    let files = |count| inflected("file", count);
     let mut omissions = Vec::new();
     if excerpted > 0 {
         omissions

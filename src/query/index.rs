@@ -17,6 +17,7 @@ use crate::path::RepoPath;
 use crate::project::Project;
 use crate::snapshot::{Entry, ReadError};
 use crate::summary::{self, Role};
+use crate::text::head;
 
 const USUAL_SHARD_FILES: u64 = 48;
 /// A posting has one byte for its file.
@@ -204,7 +205,7 @@ fn analyse(
     if let Some(outline) = facts.outline().filter(|outline| outline.origin != Origin::Minified) {
         let count = || {
             let text = project.snapshot.text(entry)?.unwrap_or_default();
-            Ok(count_terms(&text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)], analyzer))
+            Ok(count_terms(head(&text, MAX_SEARCHED_BYTES), analyzer))
         };
         let counts: Vec<(Term, u8)> = project.remember("search terms", entry, count)?;
         terms.reserve(counts.len() + outline.entities.len());

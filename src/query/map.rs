@@ -17,7 +17,7 @@ use crate::graph::deps::{self, FileId};
 use crate::lang::{Entity, EntityKind};
 use crate::path::RepoPath;
 use crate::snapshot::{Entry, ReadError};
-use crate::text::printable;
+use crate::text::{head, printable};
 use crate::{indexing, secrets, summary};
 
 /// The part of the budget that directories get before any file does, in percent.
@@ -205,7 +205,7 @@ fn telling_entities(facts: &Facts) -> Vec<usize> {
 }
 
 fn shortened(signature: &str) -> String {
-    let kept = &signature[..signature.floor_char_boundary(MAX_SIGNATURE_BYTES)];
+    let kept = head(signature, MAX_SIGNATURE_BYTES);
     match kept.rsplit_once(", ") {
         Some((start, _)) if kept.len() < signature.len() => format!("{start}, …"),
         _ => signature.to_owned(),

@@ -8,6 +8,7 @@ use super::index::MAX_SEARCHED_BYTES;
 use super::terms::{Analyzer, Openings, Term, identifiers};
 use crate::lang::Entity;
 use crate::pack::select::is_preamble;
+use crate::text::head;
 
 /// A longer stretch is cut, so that one huge function neither matches everything nor fills a pack.
 pub(super) const MAX_PASSAGE_LINES: u32 = 60;
@@ -68,8 +69,7 @@ impl Lens {
                     })
             })
         };
-        let lines: Vec<&str> =
-            text[..text.floor_char_boundary(MAX_SEARCHED_BYTES)].lines().collect();
+        let lines: Vec<&str> = head(text, MAX_SEARCHED_BYTES).lines().collect();
         let found: Vec<u64> = lines.iter().map(|line| terms_in(line)).collect();
         let parts = divide(&lines, entities);
         let within = |lines: &RangeInclusive<u32>| {

@@ -1,12 +1,12 @@
 //! From the command's arguments to the files of a pack, and what to show of each.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{Result, miette};
 use rayon::prelude::*;
 
 use super::{Args, Clock, Ui, folder};
+use crate::cli::arguments::read_standard_input;
 use crate::config::Treatment;
 use crate::git::review::unquote;
 use crate::pack::review::{self, Before, Change};
@@ -214,8 +214,7 @@ impl Locator<'_> {
 
 /// One a line, or ended by NULs.
 fn paths_on_stdin() -> Result<Vec<PathBuf>> {
-    let mut input = Vec::new();
-    std::io::stdin().read_to_end(&mut input).into_diagnostic().wrap_err("cannot read stdin")?;
+    let input = read_standard_input()?;
     let paths: Vec<_> = if input.contains(&0) {
         input.split(|&byte| byte == 0).map(<[u8]>::to_vec).collect()
     } else {

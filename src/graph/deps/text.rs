@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use super::LinkKind;
 use super::answer::{Answer, Cycle, FileAnswer, Step, Transitive, Uses};
 use crate::path::RepoPath;
-use crate::text::printable;
+use crate::text::{inflected, printable};
 
 /// How many rows each list of the overview has.
 const OVERVIEW_ROWS: usize = 10;
@@ -50,7 +50,7 @@ fn neighbours(f: &mut Formatter<'_>, path: &RepoPath, file: &FileAnswer) -> fmt:
     }
     let lines = &file.lines;
     let own = |name: &str, uses: &Uses| {
-        let label = if uses.lines.len() == 1 { "line" } else { "lines" };
+        let label = inflected("line", uses.lines.len());
         let numbers: Vec<_> = uses.lines.iter().map(u32::to_string).collect();
         let place = (!numbers.is_empty()).then(|| format!("{label} {}", numbers.join(", ")));
         let notes: Vec<_> = place.as_deref().into_iter().chain(uses.note()).collect();
