@@ -102,7 +102,7 @@ class Bench:
         """Commits the last edit, and lets every cache and git's index settle on the new HEAD."""
         self.git("commit", "-qm", "Edit")
         output([self.lexi, "check"], self.clone)
-        output([self.lexi, "find", "settle"], self.clone)
+        output([self.lexi, "find", "--quiet", "config"], self.clone)
         self.git("status")
 
     def editor(self) -> Callable[[], None]:

@@ -12,7 +12,7 @@ use crate::project::{Progress, Project};
 use crate::tokens::Encoding;
 
 /// Enough text to keep every thread busy while the batch before it is written.
-const BATCH_BYTES: usize = 4 << 20;
+const BATCH_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {

@@ -28,16 +28,17 @@ struct Cut {
 impl<'a> Tally<'a> {
     pub fn new(text: &'a str, encoding: Encoding) -> Self {
         let mut cuts = vec![Cut::default()];
-        let mut last = Cut::default();
-        let line_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        for offset in line_starts.filter(|&at| at < text.len()).chain([text.len()]) {
-            let is_far = offset - last.offset >= MIN_CUT_DISTANCE;
-            if offset == text.len() || is_far && starts_afresh(&text[offset..]) {
-                let tokens = encoding.count(&text[last.offset..offset]);
-                last = Cut { offset, tokens_before: last.tokens_before + tokens };
-                cuts.push(last);
+        let mut last = 0;
+        let total = encoding.count_along(text, |offset, tokens_before| {
+            if text.as_bytes()[offset - 1] == b'\n'
+                && (last + MIN_CUT_DISTANCE..text.len()).contains(&offset)
+                && starts_afresh(&text[offset..])
+            {
+                cuts.push(Cut { offset, tokens_before });
+                last = offset;
             }
-        }
+        });
+        cuts.push(Cut { offset: text.len(), tokens_before: total });
         Self { text, encoding, cuts }
     }
 

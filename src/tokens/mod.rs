@@ -48,12 +48,22 @@ impl Encoding {
     ///
     /// Each thread that counts keeps under 1 MiB of recent results for each encoding it has used.
     pub fn count(self, text: &str) -> usize {
+        self.count_along(text, |_, _| {})
+    }
+
+    /// Like [`Self::count`], and tells `after_piece` each piece's end and the tokens up to there.
+    pub(crate) fn count_along(self, text: &str, after_piece: impl FnMut(usize, usize)) -> usize {
         match self {
-            Self::O200kBase => {
-                count(text, window::o200k_ends, split::o200k, &vocabulary::O200K, &O200K_MEMO)
-            }
+            Self::O200kBase => count(
+                text,
+                window::o200k_ends,
+                split::o200k,
+                &vocabulary::O200K,
+                &O200K_MEMO,
+                after_piece,
+            ),
             Self::Cl100kBase => {
-                count(text, |_| 0, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO)
+                count(text, |_| 0, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO, after_piece)
             }
         }
     }
@@ -74,6 +84,7 @@ fn count(
     piece_end: impl Fn(&str, usize) -> usize,
     vocabulary: &'static Vocabulary,
     kept: &'static LocalKey<Cell<Option<Memo>>>,
+    mut after_piece: impl FnMut(usize, usize),
 ) -> usize {
     // A thread that is shutting down may have lost its memo, and counts with a new one.
     let mut memo =
@@ -86,10 +97,12 @@ fn count(
         if ends == 0 {
             done = piece_end(text, start) - start;
             tokens += memo.count(rest, done);
+            after_piece(start + done, tokens);
         }
         while ends != 0 {
             let end = ends.trailing_zeros() as usize;
             tokens += memo.count(&rest[done..], end - done);
+            after_piece(start + end, tokens);
             done = end;
             ends &= ends - 1;
         }

@@ -90,8 +90,9 @@ struct Scanner<'a> {
 
 pub(super) fn exceeds(text: &str, syntax: Syntax) -> bool {
     let bracket_cost = syntax.bracket_cost();
+    let limit = if syntax == Syntax::Bare { 2 * MAX_COST } else { MAX_COST };
     // No byte costs more than a bracket.
-    if text.len() <= MAX_COST / bracket_cost && !syntax.is_script() {
+    if text.len() <= limit / bracket_cost && !syntax.is_script() {
         return false;
     }
     let mut scanner = Scanner {
@@ -114,8 +115,7 @@ pub(super) fn exceeds(text: &str, syntax: Syntax) -> bool {
     }
     let cost = scanner.level.cost() + scanner.most_open_tags * TAG_COST;
     let is_slow = scanner.rereads > MAX_REREADS + REREADS_PER_BYTE * text.len();
-    cost > if syntax == Syntax::Bare { 2 * MAX_COST } else { MAX_COST }
-        || is_slow && syntax.is_script()
+    cost > limit || is_slow && syntax.is_script()
 }
 
 impl Syntax {

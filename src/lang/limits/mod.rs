@@ -22,7 +22,6 @@ pub(super) fn exceeded(text: &str, language: &Language) -> Option<Flaw> {
         // Documents and data are only scanned, in linear time.
         _ if language.tag == "document" => None,
         _ if text.len() > MAX_OUTLINED_BYTES => Some(Flaw::TooLarge),
-        "python" => too_deep(text, Syntax::Python),
         "typescript" => too_deep(text, Syntax::TypeScript),
         "javascript" | "tsx" => script_exceeded(text),
         "html" => scripts(text).find_map(script_exceeded),
@@ -45,6 +44,11 @@ fn scripts(markup: &str) -> impl Iterator<Item = &str> {
 /// For a script or an expression that is part of a component or a page.
 pub(super) fn script_exceeded(script: &str) -> Option<Flaw> {
     too_deep(script, Syntax::Jsx)
+}
+
+/// Python's outline asks for itself, because it seldom parses the whole text.
+pub(super) fn python_exceeded(text: &str) -> Option<Flaw> {
+    too_deep(text, Syntax::Python)
 }
 
 fn too_deep(text: &str, syntax: Syntax) -> Option<Flaw> {

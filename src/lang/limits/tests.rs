@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use super::exceeded;
 use crate::lang::{Detail, Flaw, Language, Outline, STACK_BYTES};
 
 /// `(before, opener, middle, closer)`: the opener and the closer are repeated.
@@ -172,6 +171,12 @@ fn assert_bounded(name: &str, shapes: &[&[Shape]]) {
         assert!(largest < 200_000, "{name} takes any number of {shape:?}");
         outline(&text(shape, largest), language(name));
     }
+}
+
+/// Every limit that stands before the parser of `language`.
+fn exceeded(text: &str, language: &Language) -> Option<Flaw> {
+    let of_python = || (language.name == "python").then(|| super::python_exceeded(text))?;
+    super::exceeded(text, language).or_else(of_python)
 }
 
 #[test]

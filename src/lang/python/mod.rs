@@ -1,7 +1,8 @@
 //! Python, through Ruff's parser, which recovers from syntax errors.
 //!
-//! Declarations and imports are statements, so expressions are walked only for calls.
+//! Declarations and imports are statements, so no expression is walked. Calls come from [`skim`].
 
+mod skim;
 #[cfg(test)]
 mod tests;
 
@@ -9,16 +10,28 @@ use std::borrow::Cow;
 
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::{Token, TokenKind};
-use ruff_python_ast::visitor::{Visitor, walk_expr};
 use ruff_python_ast::{self as ast, Expr, PySourceType, Stmt};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use rustc_hash::FxHashSet;
 
-use super::{
-    Binding, Call, Detail, Entity, EntityKind, Flaw, Import, ImportKind, Lines, Outline, doc,
-};
+use self::skim::Skim;
+use super::{Binding, Detail, Entity, EntityKind, Flaw, Import, ImportKind, Lines, Outline, doc};
 
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
+    let skim = Skim::new(text);
+    let skimmed = skim.without_bodies().map(|shorter| declarations(&shorter));
+    let mut outline =
+        skimmed.filter(|outline| outline.flaw.is_none()).unwrap_or_else(|| declarations(text));
+    if detail == Detail::Calls {
+        outline.calls = skim.calls();
+    }
+    outline
+}
+
+fn declarations(text: &str) -> Outline {
+    if let Some(flaw) = super::limits::python_exceeded(text) {
+        return Outline { flaw: Some(flaw), ..Outline::default() };
+    }
     let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
     let lines = Lines::new(text);
     let mut reader = Reader {
@@ -33,10 +46,6 @@ pub(super) fn outline(text: &str, detail: Detail) -> Outline {
     let mut outline = reader.outline;
     outline.doc = docstring(parsed.suite()).or_else(|| doc::leading_comment(text));
     outline.flaw = parsed.has_invalid_syntax().then_some(Flaw::SyntaxError);
-    if detail == Detail::Calls {
-        Calls { lines: &lines, found: &mut outline.calls }.visit_body(parsed.suite());
-        outline.calls.sort_by_key(|call| call.line);
-    }
     outline
 }
 
@@ -304,27 +313,6 @@ impl<'a> Reader<'a> {
             header = Cow::from(kept + slice(from, end));
         }
         doc::signature(&header)
-    }
-}
-
-struct Calls<'a> {
-    lines: &'a Lines<'a>,
-    found: &'a mut Vec<Call>,
-}
-
-impl<'a> Visitor<'a> for Calls<'_> {
-    fn visit_expr(&mut self, expression: &'a Expr) {
-        if let Expr::Call(call) = expression
-            && let Some(name) = last_name(&call.func)
-        {
-            let receiver = call.func.as_attribute_expr().map(|method| match &*method.value {
-                Expr::Call(inner) if last_name(&inner.func) == Some("super") => "super".to_owned(),
-                object => dotted_name(object).unwrap_or_else(|| "?".to_owned()),
-            });
-            let line = self.lines.line_at(call.func.end().to_usize());
-            self.found.push(Call { name: name.to_owned(), receiver, line });
-        }
-        walk_expr(self, expression);
     }
 }
 

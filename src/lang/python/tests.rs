@@ -138,5 +138,36 @@ fn calls_name_their_receivers() {
 def run(self):
     super().run(os.path.join(name()))
     self.items[0].save()
-"#), @"2:super.run 2:super 2:os.path.join 2:name 3:?.save");
+    if(ready): print(f"{self.size()} item(s) {{not(me)}}", "no(call)")  # nor(this)
+"#), @"2:super 2:super.run 2:os.path.join 2:name 3:?.save 4:print 4:self.size");
+}
+
+const BODIES: &[&str] = &[
+    "def f():\n",
+    "    async def g(a,\n  b):\n",
+    "    class C:\n",
+    "    import os\n",
+    "    x = 1  # )\n",
+    "    'Says more than the name.'\n",
+    "    y = \'\'\'\ndef hidden():\n\'\'\'\n",
+    "    z = (\n1,\n)\n",
+    "    if x: \\\n  pass\n",
+    "        return é\n",
+    "    s = '\\'('\n",
+    "# A comment.\n",
+    "\n",
+    "LIMIT = 1\n",
+];
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+
+    #[test]
+    fn skipping_bodies_changes_no_outline(
+        lines in proptest::collection::vec(proptest::sample::select(BODIES), 1..7),
+    ) {
+        let text = format!("def first():\n{}", lines.concat());
+        let (whole, skimmed) = (super::declarations(&text), super::outline(&text, super::Detail::Declarations));
+        proptest::prop_assert!(whole.flaw.is_some() || whole == skimmed, "{text}");
+    }
 }
