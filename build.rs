@@ -30,8 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// A digest of those of `paths` that exist. Cargo runs this script again when one changes.
 fn watched_digest(paths: &[&str]) -> io::Result<String> {
     let mut hasher = DefaultHasher::new();
-    for path in paths.iter().map(Path::new).filter(|path| path.exists()) {
-        println!("cargo::rerun-if-changed={}", path.display());
+    for path in paths.iter().map(Path::new) {
         hash_tree(path, &mut hasher)?;
     }
     Ok(format!("{:016x}", hasher.finish()))
@@ -43,7 +42,11 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         let mut children = entries.collect::<io::Result<Vec<_>>>()?;
         children.sort();
         children.iter().try_for_each(|child| hash_tree(child, hasher))?;
-    } else if path.is_file() {
+    } else if path.extension().is_some_and(|extension| extension == "rs" || extension == "lock")
+        && path.is_file()
+    {
+        // Watching the folder would rebuild lexi whenever it rewrote one of its own indexes.
+        println!("cargo::rerun-if-changed={}", path.display());
         (path, fs::read(path)?).hash(hasher);
     }
     Ok(())
