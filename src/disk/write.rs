@@ -15,7 +15,7 @@ pub(crate) fn write(root: &Path, path: &RepoPath, bytes: &[u8]) -> Result<(), Di
     write_file(&path.under(root), bytes)
 }
 
-/// Like [`write`], but by way of a file in `scratch`, so that a kill leaves nothing below `root`.
+/// Like [`write()`], but by way of a file in `scratch`, so that a kill leaves nothing below `root`.
 pub(crate) fn write_by_way_of(
     scratch: &Path,
     root: &Path,
