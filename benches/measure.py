@@ -25,6 +25,9 @@ class Measurement:
     seconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes:.0f} MB"
+
 
 def measure(jobs: Sequence[Job], directory: Path, runs: int) -> dict[str, Measurement]:
     """Runs the jobs in turns after one warm-up, so that a busy moment slows them all."""

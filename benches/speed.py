@@ -15,6 +15,7 @@ from measure import Job, Measurement, measure, output
 
 READ_ALL = "read every file"
 GIT_STATUS = "git status"
+IDENTITY = ["-c", "user.name=lexi", "-c", "user.email=lexi@example.com"]
 
 PEERS = {
     "repomix": ["repomix", "--output", "{out}/repomix.xml", "--quiet"],
@@ -49,8 +50,6 @@ class Bench:
     def __init__(self, lexi: str, repository: Path, scratch: Path) -> None:
         self.lexi, self.scratch, self.clone = lexi, scratch, scratch / "clone"
         output(["git", "clone", "-q", "--shared", repository, self.clone], scratch)
-        for key, value in [("user.name", "lexi"), ("user.email", "lexi@example.com")]:
-            self.git("config", key, value)
         self.git("config", "gc.auto", "0")
         self.sources = self.git("ls-files", "-z").split("\0")[:-1]
         # Peers read vendored code and fixtures, so lexi has to as well.
@@ -62,14 +61,17 @@ class Bench:
         self.git("repack", "-dq")
 
     def git(self, *args: str) -> str:
-        return output(["git", *args], self.clone)
+        return output(["git", *IDENTITY, *args], self.clone)
 
-    def cold_jobs(self) -> list[Job]:
+    def read_job(self) -> Job:
         paths = self.scratch / "paths"
         paths.write_text("\0".join(path for path in self.sources if (self.clone / path).is_file()))
+        return Job(READ_ALL, ["xargs", "-0", "-a", str(paths), "cat", "--"])
+
+    def cold_jobs(self) -> list[Job]:
         pack = [self.lexi, "pack", "--out", str(self.scratch / "pack")]
         return [
-            Job(READ_ALL, ["xargs", "-0", "-a", str(paths), "cat", "--"]),
+            self.read_job(),
             Job("lexi check, cold", [self.lexi, "check"], self.forget),
             Job("lexi pack, cold", pack, self.forget),
         ]
@@ -105,17 +107,18 @@ class Bench:
         output([self.lexi, "find", "--quiet", "config"], self.clone)
         self.git("status")
 
-    def editor(self) -> Callable[[], None]:
-        """Stages one more comment in the source file of median size."""
+    def editor(self, count: int = 1) -> Callable[[], None]:
+        """Stages one more comment in each of `count` source files of median size."""
         comments = {".py": "#", ".rs": "//", ".ts": "//", ".tsx": "//", ".c": "//"}
         files = [self.clone / path for path in self.sources if Path(path).suffix in comments]
-        files = sorted(files, key=lambda file: file.lstat().st_size)
-        file, numbers = files[len(files) // 2], itertools.count()
+        files = sorted(files, key=lambda file: file.lstat().st_size)[len(files) // 2 :][:count]
+        numbers = itertools.count()
 
         def edit() -> None:
-            with file.open("a") as source:
-                source.write(f"{comments[file.suffix]} edit {next(numbers)}\n")
-            self.git("add", str(file))
+            for file in files:
+                with file.open("a") as source:
+                    source.write(f"{comments[file.suffix]} edit {next(numbers)}\n")
+            self.git("add", *map(str, files))
 
         return edit
 

@@ -62,3 +62,8 @@ pub use cli::main;
 
 #[cfg(test)]
 mod testing;
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

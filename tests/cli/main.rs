@@ -9,6 +9,7 @@ mod init;
 mod mcp;
 mod pack;
 mod query;
+mod reference;
 mod sandbox;
 mod sync;
 mod toon;
