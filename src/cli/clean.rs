@@ -4,10 +4,9 @@ use serde::Serialize;
 
 use super::ui::counted;
 use super::{Outcome, Ui};
-use crate::config::Scope;
 use crate::path::RepoPath;
-use crate::sync;
 use crate::workspace::Source;
+use crate::{hooks, sync};
 
 /// Delete every index and map, the cache and the local state
 ///
@@ -35,8 +34,7 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
     let lock = (!args.dry_run).then(|| workspace.lock()).transpose()?;
     // No config is read, so that a broken one cannot stand in the way.
     let snapshot = workspace.snapshot(&Source::Tracked)?;
-    let paths = snapshot.entries().iter().map(|entry| &entry.path);
-    let outputs: Vec<_> = paths.filter(|path| Scope::is_output(path)).collect();
+    let outputs = sync::outputs_of(&snapshot)?;
     if lock.is_some() {
         sync::clean(&workspace, &snapshot, &outputs)?.iter().for_each(|kept| ui.alert(kept));
     }
@@ -46,6 +44,9 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
         ui.show(outputs.iter().map(|path| format!("would delete {path}\n")).collect::<String>())?;
     } else if !ui.is_quiet() {
         ui.show(format_args!("Deleted {} and the cache.\n", counted(outputs.len(), "output")))?;
+    }
+    if hooks::status(&workspace).is_ok_and(|status| status.has_hooks()) {
+        ui.hint("the next commit writes the outputs again, unless you run `lexi hooks uninstall`");
     }
     Ok(Outcome::Done)
 }

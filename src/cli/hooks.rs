@@ -139,6 +139,9 @@ fn run_hook(hook: Hook, arguments: &[OsString], ui: &Ui) -> miette::Result<Outco
         ui.note("lexi: a hook manager had replaced lexi's hooks, so they were installed again");
     }
     super::sync::report_applied(&report.applied, ui);
+    if !report.applied.kept.is_empty() {
+        ui.hint("`lexi describe --adopt PATH` brings an edited description back, and keeps it");
+    }
     match report.finding {
         None => {}
         Some(Finding::OtherRevision(other)) => {

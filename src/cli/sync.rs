@@ -80,7 +80,6 @@ pub fn run(args: Args, ui: &Ui) -> miette::Result<Outcome> {
             ));
         }
     }
-    warn_off_the_main_branch(&workspace, &project, ui);
 
     let paths = |action| {
         let changes = plan.changes.iter().filter(|change| change.action() == action);
@@ -119,11 +118,12 @@ pub fn plan(workspace: &Workspace, request: &Request, ui: &Ui) -> miette::Result
         };
         ui.hint(format_args!("{files} left out; use `git add`, or pass `--untracked`"));
     }
-    if let Some((_, path)) = plan.likely_hand_edits(&project).next() {
+    if let Some(path) = plan.likely_hand_edit(&project) {
         ui.hint(format_args!(
             "if the description of {path} was edited by hand, `lexi describe --adopt` keeps such edits across syncs"
         ));
     }
+    warn_off_the_main_branch(workspace, &project, ui);
     Ok((project, plan))
 }
 

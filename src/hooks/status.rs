@@ -24,6 +24,12 @@ pub(crate) struct Status {
     fix: Option<&'static str>,
 }
 
+impl Status {
+    pub fn has_hooks(&self) -> bool {
+        !self.installed.is_empty()
+    }
+}
+
 pub(crate) fn status(workspace: &Workspace) -> miette::Result<Status> {
     let Some(repository) = &workspace.git else { return Ok(Status::default()) };
     let Some(config) = checked_out_config(workspace)? else {

@@ -100,7 +100,8 @@ fn describe_several(line: &mut Line, symbols: &[Symbol<'_>], has_words: bool) {
     let mut names = words::novel_first(symbols::notable(symbols));
     names.sort_by_key(|name| *name == "main");
     let has_names = line.names("Defines ", names);
-    let Some(first) = symbols.first().filter(|_| has_names && !has_words) else { return };
+    let is_declared = |first: &&Symbol<'_>| first.entity.is_some() && has_names && !has_words;
+    let Some(first) = symbols.first().filter(is_declared) else { return };
     // Beside its peers, half an explanation of one name is not worth the room.
     let is_whole = |doc| {
         words::fit(doc, line.room().saturating_sub(first.name.len() + 4))

@@ -41,8 +41,12 @@ pub(super) fn contents(directory: &Directory<'_>, follows_words: bool) -> Vec<St
     // Migrations are numbered; a folder of that name may also hold the code that runs them.
     let is_numbered =
         || directory.files.iter().any(|file| file.path.name().contains(char::is_numeric));
-    let label = known::folder(directory.path)
-        .filter(|label| !follows_words && (*label != "Migrations" || is_numbered()));
+    let is_true = |label: &&str| match *label {
+        "Migrations" => is_numbered(),
+        "Documentation" => files.role != Role::Source || files.files.is_empty(),
+        _ => true,
+    };
+    let label = known::folder(directory.path).filter(|label| !follows_words && is_true(label));
     let is_minor = matches!(files.role, Role::Config | Role::Generated) && label.is_none();
     let folders_lead = !folders.is_empty() && (folders.len() > files.files.len() || is_minor);
     let names = folders.iter().map(|folder| code(&format!("{}/", folder.path.name()))).collect();

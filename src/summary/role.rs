@@ -21,6 +21,7 @@ pub(crate) enum Role {
 #[rustfmt::skip]
 const TEST_FOLDERS: &[&str] = &[
     "test", "tests", "Tests", "__tests__", "__mocks__", "spec", "specs", "e2e", "testdata", "androidTest",
+    "cypress",
 ];
 
 pub(crate) fn role(path: &RepoPath, facts: &Facts) -> Role {
@@ -34,6 +35,7 @@ pub(crate) fn role(path: &RepoPath, facts: &Facts) -> Role {
     let Some(language) = language else { return Role::Config };
     match language.name {
         "lock" | "source-map" => Role::Generated,
+        _ if matches!(path.stem(), "gradlew" | "mvnw") => Role::Generated,
         "svg" => Role::Asset,
         "markdown" | "restructuredtext" | "asciidoc" | "text" | "licence" => Role::Doc,
         "cmake" | "dockerfile" | "make" => Role::Config,

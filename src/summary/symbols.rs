@@ -86,7 +86,7 @@ pub(super) fn notable<'a>(symbols: &[Symbol<'a>]) -> Vec<&'a str> {
     let shown = symbols
         .iter()
         .filter(|symbol| shows_all || symbol.is_shared() || symbol.size() >= TOWERING_SIZE);
-    shown.map(|symbol| symbol.name).collect()
+    shown.flat_map(Symbol::defined_names).collect()
 }
 
 /// The names worth listing after the main one.
@@ -94,7 +94,7 @@ pub(super) fn secondary<'a>(others: &[Symbol<'a>]) -> Vec<&'a str> {
     let shows_private = !others.iter().any(Symbol::is_shared);
     let shown =
         others.iter().filter(|other| other.is_shared() || shows_private && !other.is_minor());
-    shown.map(|other| other.name).filter(|name| !name.ends_with("Props")).collect()
+    shown.flat_map(Symbol::defined_names).filter(|name| !name.ends_with("Props")).collect()
 }
 
 /// What the file is named after: its stem, or its folder if it is an entry module.
@@ -110,6 +110,11 @@ pub(super) fn topic(path: &RepoPath) -> &str {
 impl<'a> Symbol<'a> {
     pub fn is_public(&self) -> bool {
         self.entity.is_none_or(|entity| entity.is_public || self.kinship == Kinship::Namesake)
+    }
+
+    /// Of a type from elsewhere, the file defines only methods.
+    fn defined_names(&self) -> Vec<&'a str> {
+        if self.entity.is_some() { vec![self.name] } else { self.methods() }
     }
 
     fn is_shared(&self) -> bool {

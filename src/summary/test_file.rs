@@ -63,7 +63,8 @@ fn cases(outline: &Outline) -> impl Iterator<Item = String> {
     titles.chain(names)
 }
 
-/// Helpers in a test class count as tests too, so marked names are preferred where there are any.
+/// Where no annotation marks a test, helpers in a test class count as tests too, so marked names
+/// are preferred if there are any.
 fn functions(outline: &Outline) -> impl Iterator<Item = &Entity> {
     let functions = || {
         let entities = symbols::declarations(outline).map(|(entity, _)| entity);
@@ -72,8 +73,10 @@ fn functions(outline: &Outline) -> impl Iterator<Item = &Entity> {
         })
     };
     let is_marked = |function: &Entity| subject(&function.name) != function.name;
-    let is_rust = outline.language.as_deref() == Some("rust");
-    let wants_mark = !is_rust && functions().any(is_marked);
+    let language = outline.language.as_deref();
+    let is_annotated =
+        matches!(language, Some("csharp" | "java" | "kotlin" | "php" | "rust" | "swift"));
+    let wants_mark = !is_annotated && functions().any(is_marked);
     functions().filter(move |function| !wants_mark || is_marked(function))
 }
 

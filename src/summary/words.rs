@@ -52,7 +52,7 @@ pub(super) fn of_file(path: &RepoPath, outline: &Outline) -> Option<String> {
     if outline.origin == Origin::Generated && doc.to_ascii_lowercase().contains("generated") {
         return None;
     }
-    if is_code(outline) && is_note(doc)
+    if is_code(outline) && (is_note(doc) || is_import_heading(doc))
         || !is_code(outline) && !is_markup(outline) && is_named_secret(path)
     {
         return None;
@@ -67,6 +67,30 @@ pub(super) fn of_file(path: &RepoPath, outline: &Outline) -> Option<String> {
     }
     // Prose that starts in lower case starts with a name, such as nginx.
     Some(if is_markup(outline) && kept == doc { kept.to_owned() } else { capitalized(kept) })
+}
+
+/// Whether two descriptions read the same but for the names that they list. Then one is far more
+/// likely stale than reworded.
+pub(crate) fn has_same_prose(one: &str, other: &str) -> bool {
+    fn prose(text: &str) -> impl Iterator<Item = &str> {
+        let words = text.split('`').step_by(2).flat_map(|run| run.split([' ', ',', '.']));
+        let words = words.filter(|word| !matches!(*word, "" | "and" | "more"));
+        words.map(|word| word.trim_end_matches('s'))
+    }
+    prose(one).eq(prose(other))
+}
+
+/// Whether a comment only heads a group of imports, as "Module dependencies" does.
+fn is_import_heading(comment: &str) -> bool {
+    #[rustfmt::skip]
+    let origins = [
+        "core", "external", "internal", "library", "local", "module", "node", "party", "standard",
+        "stdlib", "system", "third",
+    ];
+    let lower = comment.to_ascii_lowercase();
+    let mut words = lower.split([' ', '-', '.', ':']).filter(|word| !word.is_empty());
+    words.next_back().is_some_and(|last| ["dependencies", "imports", "includes"].contains(&last))
+        && words.all(|word| origins.contains(&word))
 }
 
 /// Whether a comment instructs whoever edits the file, instead of describing it.

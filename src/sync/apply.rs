@@ -33,8 +33,11 @@ impl Plan {
         for change in &self.changes {
             applied.kept.extend(keeper.keep(&change.path, change.new.as_deref())?);
         }
-        for (change, _) in self.likely_hand_edits(project) {
-            keeper.keep_for_adoption(&change.path, change.old.as_deref().unwrap_or_default())?;
+        for OutputChange { path, old, .. } in self.uncommitted_edits(project) {
+            let kept = keeper.keep_text(path, old.as_deref().unwrap_or_default())?;
+            if applied.kept.iter().all(|other| other.path != *path) {
+                applied.kept.push(kept);
+            }
         }
 
         let root = &workspace.root;

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{OutputChange, Plan};
+use super::OutputChange;
 use crate::aindex::Index;
 use crate::config::Scope;
 use crate::path::RepoPath;
-use crate::project::Project;
 use crate::snapshot::Change;
+use crate::summary::has_same_prose;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Cause {
@@ -28,26 +28,6 @@ pub(crate) enum CauseKind {
     Removed,
     /// The index has other words for it, and no change to it is known: perhaps a hand edit.
     Description,
-}
-
-impl Plan {
-    /// The indexes that may hold a hand edit, each with the first path that it has other words for.
-    pub fn likely_hand_edits<'a>(
-        &'a self,
-        project: &'a Project,
-    ) -> impl Iterator<Item = (&'a OutputChange, &'a RepoPath)> {
-        self.changes.iter().filter_map(|change| {
-            let indexed = self.previous.as_ref().and_then(|state| state.output_id(&change.path));
-            let is_unexplained = |cause: &&Cause| match indexed {
-                Some(id) => {
-                    project.snapshot.get(change.path.as_str()).is_some_and(|it| it.id != id)
-                }
-                None => project.written.get(&cause.path).is_none(),
-            };
-            let mut causes = change.causes.iter().filter(|it| it.kind == CauseKind::Description);
-            Some((change, &causes.find(is_unexplained)?.path))
-        })
-    }
 }
 
 /// Fills in the causes. `sources` and `of_maps` are the changes since the last run, where known.
@@ -111,28 +91,37 @@ fn compare(
             (None, _) => CauseKind::Added,
             (_, None) => CauseKind::Removed,
             (Some(old), Some(new)) if old.0 != new.0 => CauseKind::Modified,
-            _ => match below.get(&path) {
+            (Some(old), Some(new)) => match below.get(&path) {
                 Some(inherited) => {
                     causes.extend_from_slice(inherited);
                     continue;
                 }
-                None => CauseKind::Description,
+                None => CauseKind::of_wording(old.1, new.1),
             },
         };
         causes.push(Cause { path, kind });
     }
     if causes.is_empty() && old.summary != new.summary {
-        causes.push(Cause { path: directory.clone(), kind: CauseKind::Description });
+        causes.push(Cause {
+            path: directory.clone(),
+            kind: CauseKind::of_wording(&old.summary, &new.summary),
+        });
     }
     causes.sort();
     causes
 }
 
 /// Each row's tokens and description, by its name.
-fn rows(index: &Index) -> BTreeMap<&str, (usize, &str)> {
+pub(super) fn rows(index: &Index) -> BTreeMap<&str, (usize, &str)> {
     let files = index.files.iter().map(|file| (&*file.name, (file.tokens, &*file.description)));
     let directories = index.subdirectories.iter().map(|row| (&*row.name, (0, &*row.description)));
     files.chain(directories).collect()
+}
+
+impl CauseKind {
+    fn of_wording(old: &str, new: &str) -> Self {
+        if has_same_prose(old, new) { Self::Modified } else { Self::Description }
+    }
 }
 
 impl Cause {

@@ -7,10 +7,23 @@ use rustc_hash::FxHashSet;
 
 use super::keeper::KEPT_FOLDER;
 use super::{Keeper, Kept, State};
+use crate::config::Scope;
 use crate::disk::{self, DiskError};
 use crate::path::RepoPath;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{ReadError, Snapshot};
 use crate::workspace::Workspace;
+
+/// The indexes and maps in `snapshot`, in any layout and format.
+pub(crate) fn outputs_of(snapshot: &Snapshot) -> Result<Vec<&RepoPath>, ReadError> {
+    let mut outputs = Vec::new();
+    for entry in snapshot.entries().iter().filter(|entry| Scope::is_output(&entry.path)) {
+        let text = Scope::is_map(&entry.path).then(|| snapshot.text(entry)).transpose()?.flatten();
+        if !text.is_some_and(|text| super::is_foreign(&entry.path, &text)) {
+            outputs.push(&entry.path);
+        }
+    }
+    Ok(outputs)
+}
 
 /// Deletes the `outputs` of `snapshot`, the cache and the state. Kept copies stay.
 pub(crate) fn clean(

@@ -19,9 +19,9 @@ pub(crate) struct Keeper<'a> {
     state: Option<&'a State>,
 }
 
-/// An output that held content which was neither lexi's nor in git.
+/// An output that held content which was neither lexi's nor committed.
 pub(crate) struct Kept {
-    path: RepoPath,
+    pub(super) path: RepoPath,
     copy: PathBuf,
 }
 
@@ -59,13 +59,9 @@ impl<'a> Keeper<'a> {
         Ok(Some(Kept { path: path.clone(), copy: self.copy(path, &bytes)? }))
     }
 
-    /// Copies an edit that is not committed, for `lexi describe --adopt` to find. Once a staged
-    /// one is replaced, git holds it only as a blob without a name.
-    pub fn keep_for_adoption(&self, path: &RepoPath, text: &str) -> miette::Result<()> {
-        if self.snapshot.status.uncommitted.iter().any(|change| change.path == *path) {
-            self.copy(path, text.as_bytes())?;
-        }
-        Ok(())
+    /// Copies `text` whether or not git holds it.
+    pub fn keep_text(&self, path: &RepoPath, text: &str) -> miette::Result<Kept> {
+        Ok(Kept { path: path.clone(), copy: self.copy(path, text.as_bytes())? })
     }
 
     fn copy(&self, path: &RepoPath, bytes: &[u8]) -> miette::Result<PathBuf> {
@@ -83,7 +79,7 @@ impl fmt::Display for Kept {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{} had content that git does not hold; a copy is at {}",
+            "{} had content that no commit holds; a copy is at {}",
             self.path,
             self.copy.display()
         )

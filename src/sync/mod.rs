@@ -4,6 +4,7 @@ mod apply;
 mod baseline;
 mod causes;
 mod clean;
+mod edits;
 mod indexes;
 mod keeper;
 mod state;
@@ -18,7 +19,7 @@ use serde::Serialize;
 pub(crate) use self::apply::Applied;
 use self::baseline::Baseline;
 pub(crate) use self::causes::{Cause, CauseKind};
-pub(crate) use self::clean::clean;
+pub(crate) use self::clean::{clean, outputs_of};
 pub(crate) use self::keeper::{Keeper, Kept};
 pub(crate) use self::state::State;
 use crate::config::{CONFIG_FILE, MapFormat, OUTPUT_REVISION, Scope, Workflow};
@@ -221,7 +222,15 @@ fn orphans(
             causes: Vec::new(),
         })
     };
-    orphans.into_iter().map(deletion).collect()
+    let mut deletions = orphans.into_iter().map(deletion).collect::<miette::Result<Vec<_>>>()?;
+    deletions
+        .retain(|change| !change.old.as_ref().is_some_and(|old| is_foreign(&change.path, old)));
+    Ok(deletions)
+}
+
+/// Whether the output at `path` only has the name of a map. It is replaced only if a map belongs there.
+fn is_foreign(path: &RepoPath, text: &str) -> bool {
+    Scope::is_map(path) && !maps::is_rendered(path, text)
 }
 
 /// The edit that moves an older output revision in the config to this release's.

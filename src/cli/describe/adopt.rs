@@ -1,9 +1,9 @@
 //! Finds the words in indexes that lexi did not put there.
 //!
 //! A text that differs from today's may be a hand edit, or may only be stale. It is lexi's if lexi
-//! would write it for the working tree, HEAD or the previous indexed commit. It is a hand edit if
-//! it differs from the index that lexi last wrote. Failing both, token counts tell whether the
-//! files have changed since; if so it is left, with a warning, until its path is named.
+//! would write it for the working tree, HEAD, HEAD's parent or the previous indexed commit. It is a
+//! hand edit if it differs from the index that lexi last wrote. Failing both, token counts and its
+//! wording tell whether it may be stale; if so it is left, with a warning, until its path is named.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -67,12 +67,14 @@ pub fn edits(
     let indexed_id = state.as_ref().and_then(|state| state.commit.as_ref());
     let [head, indexed] = [head_id, indexed_id.filter(|&id| Some(id) != head_id)]
         .map(|id| Commit::open(workspace, id?.as_str()));
+    // The merge driver keeps our side's text where both sides changed one.
+    let parent = head_id.and_then(|id| Commit::open(workspace, &format!("{}^", id.as_str())));
 
     let mut finds = vec![working_tree(editor, &fresh, head.as_ref(), state.as_ref())?];
     finds.extend(kept_copies(workspace));
     finds.extend(head.as_ref().map(|head| head.find(project)).transpose()?);
 
-    let derived = [&head, &indexed].into_iter().flatten().map(|commit| &commit.fresh);
+    let derived = [&head, &parent, &indexed].into_iter().flatten().map(|commit| &commit.fresh);
     let known = derived.chain([&fresh]).flat_map(texts).map(|(path, text)| (path, text.to_owned()));
     let (known, adopted, doubtful) = (known.collect(), BTreeMap::new(), BTreeSet::new());
     let mut adoption = Adoption { editor, named, fresh: &fresh, known, adopted, doubtful };
@@ -101,8 +103,9 @@ impl Adoption<'_, '_> {
             let is_edit =
                 originals.range((path.clone(), "")..).next().is_some_and(|it| it.0 == path);
             let is_superseded = !find.is_newer && subject.written(project).is_some();
-            if is_edit || self.named.contains(&path) || !(is_superseded || changed.contains(&path))
-            {
+            let may_be_stale =
+                changed.contains(&path) || is_lexis && self.has_known_prose(&path, &text);
+            if is_edit || self.named.contains(&path) || !(is_superseded || may_be_stale) {
                 self.adopted.entry(path).or_insert(text);
             } else if !is_superseded {
                 self.doubtful.insert(path);
@@ -112,6 +115,11 @@ impl Adoption<'_, '_> {
 
     fn is_known(&self, (path, text): &(RepoPath, &str)) -> bool {
         self.known.contains(&(path.clone(), (*text).to_owned()))
+    }
+
+    fn has_known_prose(&self, path: &RepoPath, text: &str) -> bool {
+        let known = self.known.range((path.clone(), String::new())..);
+        known.take_while(|it| it.0 == *path).any(|it| summary::has_same_prose(&it.1, text))
     }
 
     fn finish(self, by: &Author) -> Result<Vec<Edit>, ReadError> {

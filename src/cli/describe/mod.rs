@@ -180,7 +180,7 @@ fn subject<'a>(project: &'a Project, path: &RepoPath) -> miette::Result<Subject<
             "no index lists {path}, so its description would not show"
         )),
         None => Err(miette!(
-            help = "check the spelling, and that git does not ignore it",
+            help = "check the spelling, and that git does not ignore it; paths in JSON start at the root",
             "there is no file or folder {path} to describe"
         )),
     }

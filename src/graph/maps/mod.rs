@@ -54,6 +54,14 @@ pub(crate) fn render_all(project: &Project) -> miette::Result<Vec<(RepoPath, Str
     Ok(rendered.into_iter().collect())
 }
 
+/// Whether the `text` at a map's `path` is one of lexi's, even with a conflict in it. Another tool
+/// may have a file of that name.
+pub(crate) fn is_rendered(path: &RepoPath, text: &str) -> bool {
+    let parse = |(kind, format)| Map::parse(kind, format, text);
+    text.lines().any(|line| line.starts_with("<<<<<<< "))
+        || MapKind::of_file(path.as_str()).and_then(parse).is_some()
+}
+
 /// Every file with one that it uses without an import, sorted.
 pub(crate) fn implicit_uses(project: &Project) -> miette::Result<Vec<(RepoPath, RepoPath)>> {
     let packages = Packages::load(project, project.config.graph.framework)?;

@@ -193,15 +193,13 @@ pub(super) fn is_section_name(title: &str) -> bool {
     SECTIONS.iter().any(|name| title.eq_ignore_ascii_case(name))
 }
 
-/// Whether `text` is only a link or a file's name.
+/// Whether `text` is only a file's name, or a link with a name such as a project's banner has.
 pub(super) fn is_bare_reference(text: &str) -> bool {
-    let mut words = text.split(' ').filter(|word| !word.contains("://"));
-    match (words.next(), words.next()) {
-        (None, _) => true,
-        (Some(word), None) => {
-            text.contains("://") || word.trim_end_matches('.').contains(['.', '/'])
-        }
-        _ => false,
+    if text.contains("://") {
+        let mut words = text.split(' ').filter(|word| !word.contains("://"));
+        words.clone().nth(1).is_none() || words.all(|word| !word.starts_with(char::is_lowercase))
+    } else {
+        !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/'])
     }
 }
 

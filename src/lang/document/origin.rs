@@ -19,9 +19,11 @@ const SIGNATURES: &[&str] = &[
 pub(in crate::lang) fn origin(text: &str, language: Option<&Language>) -> Origin {
     let is_minifiable =
         language.is_some_and(|language| matches!(language.name, "javascript" | "css"));
+    // The comments in a `.gitignore` speak of the files that it ignores.
+    let may_be_signed = language.is_none_or(|language| language.name != "patterns");
     if is_minifiable && is_minified(text) {
         Origin::Minified
-    } else if opening_comments(text, language).any(is_signature) {
+    } else if may_be_signed && opening_comments(text, language).any(is_signature) {
         Origin::Generated
     } else {
         Origin::Written

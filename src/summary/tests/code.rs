@@ -166,3 +166,37 @@ urlpatterns = [path("", home), path("login/", login)]
     urls.py: URL table: routes `/` and `login/`.
     "#);
 }
+
+#[test]
+fn nothing_is_claimed_that_the_file_does_not_hold() {
+    assert_snapshot!(described(r#"
+--- .gitignore
+# auto-generated tag files
+tags
+--- App.php
+<?php
+/**
+ * Tea Framework (https://tea.example)
+ *
+ * @license MIT
+ */
+function boot() {}
+--- CartTest.java
+class CartTest { @Test void testAdd() {} @Test void shouldEmpty() {} }
+--- base.rb
+# external dependencies
+require "rack"
+def route; end
+--- fish.go
+package shell
+func (c *Command) Complete() {}
+func Quote() {}
+func Escape() {}
+"#), @"
+    .gitignore: What git ignores: pattern `tags`.
+    App.php: Function `boot()`.
+    CartTest.java: Tests: add, should empty.
+    base.rb: Function `route`. Uses `rack`.
+    fish.go: Defines `Complete`, `Quote` and `Escape`.
+    ");
+}

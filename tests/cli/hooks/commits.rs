@@ -135,3 +135,24 @@ fn inside_the_pre_commit_framework_outputs_are_written_but_not_staged() {
     git(&repo, "commit -qm Remove --no-verify");
     assert_settled(&repo, "commit");
 }
+
+#[test]
+fn a_staged_edit_to_an_index_is_kept_even_if_its_file_changed_too() {
+    let repo = initialized("commit");
+    let edited = repo.read("src/.aindex").replace("| Function `add(item)`.", "| Fills carts.");
+    repo.write("src/.aindex", edited);
+    extend(&repo, "src/cart.py", "remove");
+    git(&repo, "commit -qam Remove").says("src/.aindex had content that no commit holds");
+    assert_settled(&repo, "commit");
+    repo.lexi(["describe", "--adopt", "src/cart.py"]).ok().says("src/cart.py: Fills carts.");
+}
+
+#[test]
+fn a_file_that_only_has_the_name_of_a_map_is_left_alone() {
+    let repo = initialized("commit");
+    repo.write(".ai/index.toon", "mine: 1\n");
+    repo.commit_all("Add notes");
+    assert_settled(&repo, "commit");
+    repo.lexi(["clean"]).ok().says("lexi hooks uninstall");
+    assert_eq!(repo.read(".ai/index.toon"), "mine: 1\n");
+}

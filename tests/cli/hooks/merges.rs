@@ -253,3 +253,15 @@ fn a_file_that_is_not_an_output_is_merged_by_git() {
     git(&repo, "merge -q topic");
     assert_eq!(repo.read(notes), "one\n2\n3\n4\nfive\n");
 }
+
+#[test]
+fn a_summary_that_a_merge_left_stale_is_no_hand_edit() {
+    let repo = initialized("commit");
+    git(&repo, "switch -qc topic");
+    commit_function(&repo, "src/ship.py", "ship");
+    git(&repo, "switch -q main");
+    commit_function(&repo, "src/tax.py", "tax");
+    follow(&repo, &git(&repo, "merge -q topic").stderr, "git restore");
+    assert_eq!(repo.lexi(["check"]).exits(1).says("src changed").stderr, "");
+    repo.lexi(["describe", "--adopt"]).ok().says("No description changed.");
+}
