@@ -136,8 +136,15 @@ impl Workspace {
 
     /// The repository path of a command's argument, which need not exist.
     pub fn locate(&self, argument: &Path) -> miette::Result<RepoPath> {
+        // Answers give paths from the root, so those work in a subfolder too.
+        let exists_in = |folder: &Path| folder.join(argument).symlink_metadata().is_ok();
+        let is_from_root = argument.components().all(|part| matches!(part, Component::Normal(_)))
+            && argument.components().count() > 1
+            && !exists_in(&self.current_directory)
+            && exists_in(&self.root);
+        let start = if is_from_root { &self.root } else { &self.current_directory };
         let mut absolute = PathBuf::new();
-        for component in self.current_directory.join(argument).components() {
+        for component in start.join(argument).components() {
             match component {
                 Component::ParentDir => drop(absolute.pop()),
                 other => absolute.push(other),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Outcome, Ui};
-use crate::graph::deps::{Answer, ImportGraph, Question, Subject};
+use crate::graph::deps::{Answer, ImportGraph, Question, Subject, parse_depth};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::workspace::{Source, Workspace};
@@ -17,7 +17,7 @@ pub struct Args {
     subjects: Vec<PathBuf>,
 
     /// Follow uses N steps, or `all`, and name the routes and tests affected
-    #[arg(long, value_name = "N", value_parser = depth, requires = "subjects")]
+    #[arg(long, value_name = "N", value_parser = parse_depth, requires = "subjects")]
     depth: Option<usize>,
 
     /// Show the shortest chain of imports from A to B
@@ -85,9 +85,4 @@ fn subjects(
         return Subject::named(project, &argument.to_string_lossy());
     }
     Ok(found)
-}
-
-fn depth(text: &str) -> Result<usize, &'static str> {
-    let number = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
-    number.filter(|&steps| steps > 0).ok_or("give a number from 1 up, or `all`")
 }

@@ -97,7 +97,8 @@ impl Scope {
             entry.path.as_str().ends_with(IGNORE_FILE) && entry.path.name() == IGNORE_FILE
         };
         for entry in snapshot.entries().iter().filter(is_ignore_file) {
-            let rules = rules(entry.path.as_str(), settings_text(snapshot, entry)?.lines())?;
+            let rules =
+                rules(entry.path.as_str(), settings_text(snapshot, entry)?.split(['\n', '\r']))?;
             excluded.extend(entry.path.parent().map(|directory| (directory, rules)));
         }
         excluded.sort_by(|a, b| b.0.cmp(&a.0));

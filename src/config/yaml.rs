@@ -28,6 +28,10 @@ pub(crate) fn parse_yaml<T: DeserializeOwned + Default>(
     serde_yaml::from_str::<Option<T>>(text).map(Option::unwrap_or_default).map_err(|error| {
         let message = error.to_string();
         let message = message.split(" at line ").next().unwrap_or_default();
+        let message = ["expected u32", "expected usize"]
+            .iter()
+            .find_map(|rust_type| message.strip_suffix(rust_type))
+            .map_or_else(|| message.to_owned(), |start| format!("{start}expected a whole number"));
         let start = error.location().map(|place| text.floor_char_boundary(place.index()));
         let line = start.and_then(|start| text[..start].rsplit('\n').next().zip(text.get(start..)));
         let help = if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
@@ -39,10 +43,10 @@ pub(crate) fn parse_yaml<T: DeserializeOwned + Default>(
         } else if line.is_some_and(|(_, after)| after.starts_with(['*', '!'])) {
             Some("put quotes around a value that starts with `*` or `!`".to_owned())
         } else {
-            nearest_expected(message).map(|nearest| format!("did you mean `{nearest}`?"))
+            nearest_expected(&message).map(|nearest| format!("did you mean `{nearest}`?"))
         };
         miette::Report::new(YamlError {
-            message: crate::text::printable(message).into_owned(),
+            message: crate::text::printable(&message).into_owned(),
             file: NamedSource::new(name, text.to_owned()),
             place: start.map(|start| {
                 let word = text[start..].split([':', '\n']).next().unwrap_or_default();

@@ -39,6 +39,26 @@ struct Lexer<'a> {
     at: usize,
 }
 
+/// A word of code, outside comments and strings.
+pub(crate) struct Word<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+    /// Whether a `.`, `->`, `::`, `\` or `$` before it keeps it from naming a top-level declaration.
+    pub is_qualified: bool,
+}
+
+/// The words of a text in any language with braces.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    let braces = &Braces { type_keywords: &[], has_directives: false, has_nested_comments: false };
+    let mut lexer = Lexer { text, braces, at: 0 };
+    std::iter::from_fn(move || lexer.next()).filter_map(move |(token, offset)| {
+        let Token::Word(word) = token else { return None };
+        let before = &text[..offset];
+        let is_qualified = [".", "->", "::", "\\", "$"].iter().any(|mark| before.ends_with(mark));
+        Some(Word { text: word, offset, is_qualified: is_qualified && !before.ends_with("...") })
+    })
+}
+
 impl Braces {
     /// `text` with the same length and lines, unless its braces can't be paired.
     pub fn hollow(&self, text: &str, pairing: Pairing) -> Option<String> {

@@ -32,6 +32,7 @@ pub(crate) mod testing;
 mod walk;
 pub(crate) mod web;
 
+pub(crate) use self::hollow::words;
 pub(crate) use self::lines::Lines;
 pub(crate) use self::outline::*;
 pub(crate) use self::table::Language;

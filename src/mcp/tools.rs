@@ -9,12 +9,13 @@ use std::path::Path;
 
 use miette::{Result, bail, miette};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::reply::MAX_TOKENS;
 use crate::config::Treatment;
 use crate::git::history;
-use crate::graph::deps::{ImportGraph, Question, Subject};
+use crate::graph::deps::{ImportGraph, Question, Subject, parse_depth};
 use crate::lang::Lines;
 use crate::pack::select::{Narrowing, Selection};
 use crate::pack::{LineRange, View};
@@ -72,6 +73,7 @@ pub(super) struct Source {
     /// An entity in it, such as `parse` or `Session::save`.
     name: Option<String>,
     /// Or lines, such as `10-40`.
+    #[serde(default, deserialize_with = "text_or_number")]
     lines: Option<String>,
 }
 
@@ -81,7 +83,15 @@ pub(super) struct Deps {
     /// A file, a folder, or the name of a component or symbol.
     path: String,
     /// Follow imports this many steps, and name the routes and tests affected.
-    depth: Option<NonZeroUsize>,
+    #[serde(default, deserialize_with = "text_or_number")]
+    #[schemars(with = "Option<NonZeroUsize>")]
+    depth: Option<String>,
+}
+
+/// Models mix the two up, and a schema with one type suits more clients than a choice.
+fn text_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let value = Option::<Value>::deserialize(deserializer)?;
+    Ok(value.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
 }
 
 /// The working tree as one call finds it.
@@ -183,7 +193,9 @@ impl Call {
         if subjects.is_empty() && !path.is_root() {
             subjects = Subject::named(&self.project, argument)?;
         }
-        let question = Question::Neighbours { subjects, depth: depth.map(NonZeroUsize::get) };
+        let depth = given(depth).map(parse_depth).transpose();
+        let depth = depth.map_err(|remedy| miette!("`depth` is not valid: {remedy}"))?;
+        let question = Question::Neighbours { subjects, depth };
         let graph = ImportGraph::new(&self.project, &question.subjects(), &())?;
         let warnings =
             graph.warnings(&question).into_iter().map(|text| format!("warning: {text}\n"));
@@ -195,7 +207,10 @@ impl Call {
     }
 
     fn locate(&self, argument: &str) -> Result<RepoPath> {
-        self.workspace.locate(argument.as_ref()).map_err(|_| {
+        // Packs write paths with a leading slash.
+        let as_packed =
+            || Some(self.project.snapshot.get(argument.strip_prefix('/')?)?.path.clone());
+        self.workspace.locate(argument.as_ref()).ok().or_else(as_packed).ok_or_else(|| {
             miette!(
                 help = "give a path from the repository's root, such as `src/main.rs`",
                 "`{}` is outside the repository",

@@ -52,8 +52,9 @@ pub(crate) enum View<'a> {
     Whole,
     /// In any order; they may overlap, and run past the end of the file.
     Lines(Vec<LineRange>),
-    /// Signatures, with their line ranges and the first sentence of each doc.
-    Outline,
+    /// Signatures, with their line ranges and the first sentence of each doc. Given lines, only
+    /// those that start within them.
+    Outline(Option<Vec<LineRange>>),
     /// The hunks since an earlier version, or since nothing for a new file.
     Diff(Option<Before<'a>>),
 }

@@ -115,7 +115,7 @@ impl Job<'_> {
         let body = match &item.view {
             View::Whole => Body::whole(text, item.is_numbered),
             View::Lines(ranges) => Body::lines(&lines, ranges, item.is_numbered),
-            View::Outline => Body::outline(&outline),
+            View::Outline(within) => Body::outline(&outline, within.as_deref()),
             View::Diff(_) => diff::body(earlier, text, &outline.entities),
         };
         let (frame, written) =
@@ -256,7 +256,7 @@ fn outline(item: &Item<'_>, text: &str) -> (Outline, Vec<String>) {
     let (Subject::File { reader, .. } | Subject::Text { reader, .. }) = item.subject;
     let outline = match (reader, &item.view) {
         (Reader::Registered(content_type), _) => return content_type.outline(text),
-        (Reader::Language(language), View::Outline) => {
+        (Reader::Language(language), View::Outline(_)) => {
             lang::outline(text, language, Detail::Declarations)
         }
         // Prose and data have no entities or imports, so only an outline has a use for parsing them.
@@ -283,7 +283,7 @@ fn label<'a>(item: &'a Item<'_>, outline: &Outline, body: &Body<'_>) -> Label<'a
     let extension = item.path().and_then(RepoPath::extension).filter(|e| markup::is_tag_name(e));
     let syntax = match item.view {
         View::Diff(_) => "diff",
-        View::Outline => "",
+        View::Outline(_) => "",
         View::Whole | View::Lines(_) => extension.or(language.map(|l| l.name)).unwrap_or(""),
     };
     let of_post = post.into_iter().flat_map(|Post { post_id, chat_id, user_id, relevance }| {

@@ -136,7 +136,7 @@ fn entity_lines(project: &Project, entry: &Entry, wanted: &str) -> Result<Vec<Li
         outline.entities.iter().map(|entity| (outline.qualified_name(entity, &entry.path), entity))
     });
     let entities: Vec<_> = entities.collect();
-    let spelled = |name: &str| format!("::{}::", name.replace('.', "::"));
+    let spelled = |name: &str| format!("::{}::", name.replace(['.', '#'], "::"));
     let path = spelled(wanted);
     let matching = |is_it: &dyn Fn(&str) -> bool| -> Vec<_> {
         let range = |entity: &Entity| LineRange { first: entity.start, last: entity.end };

@@ -60,13 +60,18 @@ impl<'a> Body<'a> {
         Self { text: text.into(), attributes, excerpt: Some(Excerpt { origins, covered }) }
     }
 
-    pub fn outline(outline: &Outline) -> Self {
+    pub fn outline(outline: &Outline, within: Option<&[LineRange]>) -> Self {
+        let is_shown = |entity: &Entity| {
+            let holds = |range: &LineRange| (range.first..=range.last).contains(&entity.start);
+            within.is_none_or(|ranges| ranges.iter().any(holds))
+        };
         let (mut text, mut origins) = (String::new(), Vec::new());
-        if let Some(doc) = &outline.doc {
+        if let Some(doc) = outline.doc.as_ref().filter(|_| within.is_none()) {
             let _ = writeln!(text, "{}", printable(first_sentence(doc)));
             origins.push(1);
         }
-        for (entity, depth) in outline.entities.iter().zip(depths(&outline.entities)) {
+        let entities = outline.entities.iter().zip(depths(&outline.entities));
+        for (entity, depth) in entities.filter(|(entity, _)| is_shown(entity)) {
             let Entity { start, end, .. } = entity;
             let _ = write!(text, "{:indent$}{start}-{end} ", "", indent = depth * 2);
             // A Rust or Go method stands apart from its type, which its signature may not name.
@@ -83,7 +88,8 @@ impl<'a> Body<'a> {
             origins.push(*start);
         }
         // An outline shows no calls, but it speaks for every entity.
-        let covered = outline.entities.iter().map(|e| LineRange { first: e.start, last: e.start });
+        let shown = outline.entities.iter().filter(|entity| is_shown(entity));
+        let covered = shown.map(|e| LineRange { first: e.start, last: e.start });
         let covered = LineRange::merged(&covered.collect::<Vec<_>>(), u32::MAX);
         let attributes = vec![("view", "outline".to_owned())];
         Self { text: text.into(), attributes, excerpt: Some(Excerpt { origins, covered }) }

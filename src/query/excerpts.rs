@@ -184,7 +184,8 @@ impl<'r, 'a> Offer<'r, 'a> {
             let mut ranges: Vec<_> =
                 headings.map(|line| LineRange { first: line, last: line }).collect();
             ranges.push(LineRange { first, last });
-            let is_asked_for = passage.entity.is_some_and(|entity| file.is_in_definition(entity));
+            let is_asked_for = passage.is_named
+                || passage.entity.is_some_and(|entity| file.is_in_definition(entity));
             Part {
                 chance: passage_odds(passage, tokens, entity)
                     * if is_asked_for { 1000.0 } else { 1.0 },
@@ -275,7 +276,7 @@ fn assemble<'a>(
         let is_new = files.iter().all(|(packed, _)| packed.path != entry.path);
         if is_new && tokens <= room && files.len() < with_code + MAX_OUTLINES {
             room -= tokens;
-            files.push((entry, View::Outline));
+            files.push((entry, View::Outline(None)));
         }
     }
     omitted.retain(|entry| files.iter().all(|(packed, _)| packed.path != entry.path));

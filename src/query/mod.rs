@@ -6,6 +6,7 @@ mod excerpts;
 mod find;
 mod history;
 mod index;
+mod location;
 mod map;
 mod passages;
 mod rank;

@@ -40,6 +40,8 @@ pub(super) struct Passage {
     pub best_line: u32,
     /// How well it matches beside the other passages of its file.
     pub prominence: f32,
+    /// Whether the task names one of its lines, which is then `best_line`.
+    pub is_named: bool,
 }
 
 impl Lens {
@@ -93,6 +95,7 @@ impl Lens {
                 best_line,
                 name_match: weigh(name, &self.weights),
                 prominence: text_match(found, &telling) + weigh(name, &telling) / 2.0,
+                is_named: false,
             }
         };
         parts.into_iter().map(passage).collect()

@@ -137,11 +137,17 @@ fn read_closely<'a>(
         None => String::new(),
     };
     let entities = entities_of(&facts);
-    let passages = lens.read(&text, entities);
+    let mut passages = lens.read(&text, entities);
     let best = |measure: fn(&Passage) -> f32| passages.iter().map(measure).fold(0.0, f32::max);
     signals.passage = best(|passage| passage.text_match);
     signals.line = best(|passage| passage.line_match);
     signals.entity_name = best(|passage| passage.name_match);
+    let here = task.locations.iter().filter(|location| location.fit(&entry.path) > 0.0);
+    for line in here.filter_map(|location| location.line) {
+        for passage in passages.iter_mut().filter(|passage| passage.lines.contains(&line)) {
+            (passage.is_named, passage.best_line, passage.prominence) = (true, line, f32::MAX);
+        }
+    }
 
     let mut definitions = Vec::new();
     if let Some(symbol) = task.symbol.as_ref().filter(|_| signals.definition > 0.0) {

@@ -10,7 +10,6 @@ use super::index::{Document, Kind, Place, Presence};
 use super::passages::Lens;
 use super::rarity;
 use super::task::{Shape, Symbol, Task, Wanted};
-use crate::path::RepoPath;
 
 /// The summed rarity of a one-line task's words.
 const USUAL_MASS: f32 = 8.0;
@@ -158,10 +157,13 @@ impl<'a> Scales<'a> {
     /// What the index and the history say; `None` for a file that has nothing to do with the task.
     pub fn signals(&self, document: &Document<'_>, record: Record) -> Option<Signals> {
         let (task, kind, path) = (self.task, document.profile.kind, &document.entry.path);
-        let is_named = task.paths.iter().any(|named| names(named, path));
+        let named_path = task.locations.iter().map(|named| named.fit(path)).fold(0.0, f32::max);
         let is_match =
             |(term, _): &(usize, Presence)| task.terms[*term].shape != Shape::Abbreviation;
-        if !(is_named || record.nearest > MIN_LIKENESS || document.matches.iter().any(is_match)) {
+        if !(named_path > 0.0
+            || record.nearest > MIN_LIKENESS
+            || document.matches.iter().any(is_match))
+        {
             return None;
         }
         let mut signals = Signals {
@@ -172,7 +174,7 @@ impl<'a> Scales<'a> {
             similar_commits: (3.0 * record.similar).ln_1p(),
             source: f32::from(kind == Kind::Source),
             asked_kind: f32::from(task.kinds.contains(&kind)),
-            named_path: f32::from(is_named),
+            named_path,
             ..Signals::default()
         };
         document.matches.iter().for_each(|&found| self.add_match(&mut signals, document, found));
@@ -230,12 +232,4 @@ impl<'a> Scales<'a> {
             Shape::Abbreviation => signals.abbreviations += scale.name * placed(Place::Name),
         }
     }
-}
-
-/// Whether a word of the task is this path, its end, or an absolute path that ends with it.
-fn names(named: &str, path: &RepoPath) -> bool {
-    let ends_with = |long: &str, short: &str| {
-        long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
-    };
-    ends_with(path.as_str(), named) || named.starts_with('/') && ends_with(named, path.as_str())
 }

@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::index::{Kind, is_definition, owner};
+use super::location::Location;
 use super::terms::{Analyzer, Form, Openings, Term, identifiers};
 use crate::lang::Entity;
 use crate::path::RepoPath;
@@ -48,8 +49,7 @@ pub(crate) struct Task {
     pub(super) openings: Openings,
     /// Set if the whole text is one name.
     pub(super) symbol: Option<Symbol>,
-    /// Words that may be the path or the name of a file.
-    pub(super) paths: Vec<String>,
+    pub(super) locations: Vec<Location>,
     pub(super) kinds: Vec<Kind>,
 }
 
@@ -93,7 +93,10 @@ impl Task {
             terms: Vec::new(),
             openings: Openings::default(),
             symbol: Symbol::parse(text),
-            paths: words.iter().filter_map(|word| as_path(word)).take(MAX_TERMS).collect(),
+            locations: (0..words.len())
+                .filter_map(|at| Location::parse(&words[at..]))
+                .take(MAX_TERMS)
+                .collect(),
             kinds: KIND_WORDS.iter().filter(|(_, words)| is_asked(words)).map(|k| k.0).collect(),
         };
         task.add_terms(&names, &lowered);
@@ -150,6 +153,10 @@ impl Symbol {
         let is_name = |c: char| c.is_alphanumeric() || "_$-!?~:.#".contains(c);
         let mut parts = text.rsplit([':', '.', '#']).filter(|part| !part.is_empty());
         let name = parts.next().filter(|_| text.chars().all(is_name))?.to_owned();
+        // In `app.py:12` it is a line.
+        if name.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         Some(Self { name, owner: parts.next().map(str::to_owned) })
     }
 
@@ -190,11 +197,4 @@ fn looks_like_code(name: &str) -> bool {
 fn is_reference(word: &str) -> bool {
     let word = word.trim_matches(['(', ')', ',', '.', ':']);
     word.strip_prefix('#').is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-/// The path in a word such as `"./src/a.py:12",`.
-fn as_path(word: &str) -> Option<String> {
-    let word = word.trim_start_matches(['`', '"', '\'', '(']).trim_start_matches("./");
-    let path = word.split([':', '`', '"', '\'', ',']).next()?.trim_end_matches(['.', ')', '?']);
-    path.contains(['.', '/']).then(|| path.to_owned())
 }

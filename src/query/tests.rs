@@ -195,3 +195,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_stack_frame_names_its_file_and_the_entity_at_its_line() {
+    for frame in [
+        "store.py:6",
+        "File \"/usr/lib/site-packages/app/store.py\", line 6, in login",
+        "at login (C:\\work\\app\\store.py:6:14)",
+        "at app.Views.login(store.py:6)",
+    ] {
+        let fixture = SERVER.replace("--- app/", "--- src/app/");
+        assert_eq!(find(&fixture, frame)[0], "src/app/store.py Session::expire", "{frame}");
+    }
+}

@@ -101,9 +101,14 @@ fn the_tools_are_read_only_and_answer_as_the_commands_do() {
         (["find", "vat"], json!({"query": "vat"})),
         (["map", "--budget=90"], json!({"budget": 90})),
         (["outline", "shop/cart.py"], json!({"path": "shop/cart.py"})),
+        (["outline", "shop/cart.py"], json!({"path": "/shop/cart.py"})),
         (["deps", "vat"], json!({"path": "vat"})),
     ] {
         assert_eq!(client.call(command[0], arguments), Ok(sandbox.lexi(command).ok().stdout));
+    }
+    for depth in [json!(9), json!("all")] {
+        let expected = sandbox.lexi(["deps", "vat", "--depth=all"]).ok().stdout;
+        assert_eq!(client.call("deps", json!({"path": "vat", "depth": depth})), Ok(expected));
     }
     assert_eq!(
         client.call("source", json!({"path": "shop/cart.py", "name": "Cart.total"})).unwrap(),

@@ -395,3 +395,13 @@ fn unpack_refuses_a_changed_pack() {
     repo.write("sandwiches/sandwich_1.txt", intact.replace('\n', "\r\n"));
     repo.lexi(["unpack", "sandwiches", "--out", "back"]).ok();
 }
+
+#[test]
+fn an_entity_is_outlined_alone_and_may_be_named_from_the_root() {
+    let repo = Sandbox::repository(
+        "--- lib/cart.rb\nclass Cart\n  def add(item)\n    item\n  end\nend\nclass Tax\nend\n",
+    );
+    let pack = |target| repo.at("lib").lexi(["pack", target, "--outline", "--stdout"]).ok().stdout;
+    assert!(pack("cart.rb::Cart").contains(">\n1-5 class Cart\n  2-4 def add(item)\n\n</"));
+    assert!(pack("lib/cart.rb::Cart#add").contains(">\n  2-4 def add(item)\n\n</"));
+}

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::sandbox::Sandbox;
 
-const MARKER: &str = "<!-- The rest is `--help`. To rewrite it: UPDATE_DOCS=1 cargo test reference -->\n";
+const MARKER: &str =
+    "<!-- The rest is `--help`. To rewrite it: UPDATE_DOCS=1 cargo test reference -->\n";
 
 #[test]
 fn the_manual_has_the_help_of_every_command() {

@@ -89,7 +89,7 @@ impl<'a> Files<'a> {
             collapsed += usize::from(verdict == Verdict::Collapsed);
             verdict == Verdict::Chosen && !folder::is_staged(path)
         };
-        let usual = if args.outline { View::Outline } else { View::Whole };
+        let usual = if args.outline { View::Outline(None) } else { View::Whole };
         let mut summary = None;
         let chosen: Vec<(&Entry, View<'_>)> = match since {
             None => {
@@ -120,7 +120,10 @@ impl<'a> Files<'a> {
         };
         let root = &workspace.root;
         let item = |(entry, view): (&'a Entry, View<'a>)| {
-            let view = selection.narrowed(project, entry)?.unwrap_or(view);
+            let view = match selection.narrowed(project, entry)? {
+                Some(View::Lines(ranges)) if args.outline => View::Outline(Some(ranges)),
+                narrowed => narrowed.unwrap_or(view),
+            };
             let item = Item::file(entry, view, clock.of_packed(&entry.path, root));
             Ok(Item { is_numbered: args.output.line_numbers, ..item })
         };

@@ -4,6 +4,7 @@
 
 mod answer;
 mod orphans;
+mod siblings;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -48,7 +49,7 @@ struct Node {
 struct Link {
     target: Target,
     kind: LinkKind,
-    /// `None` for a use without an import.
+    /// `None` where a framework supplies the target.
     line: Option<u32>,
     names: Vec<Binding>,
 }
@@ -72,6 +73,14 @@ enum LinkKind {
     Submodule,
     /// A framework supplies the target without an import.
     Implicit,
+    /// The target is in the same package, and needs no import.
+    Sibling,
+}
+
+/// How many steps to follow, as a person writes it.
+pub(crate) fn parse_depth(text: &str) -> Result<usize, &'static str> {
+    let number = if text == "all" { Some(usize::MAX) } else { text.parse().ok() };
+    number.filter(|&steps| steps > 0).ok_or("give a number from 1 up, or `all`")
 }
 
 /// For each of the snapshot's entries, the files that it uses, sorted.
@@ -117,14 +126,12 @@ impl<'a> ImportGraph<'a> {
         let read = read.collect::<Result<Vec<_>, ReadError>>()?;
 
         let mut nodes: Vec<Option<Node>> = entries.iter().map(|_| None).collect();
-        sources.into_iter().zip(read).for_each(|(at, node)| nodes[at] = node);
-        for (user, used) in implicit_uses(project)? {
-            let link = Link {
-                target: Target::File(used),
-                kind: LinkKind::Implicit,
-                line: None,
-                names: Vec::new(),
-            };
+        sources.iter().zip(read).for_each(|(&at, node)| nodes[at] = node);
+        let implicit = implicit_uses(project)?.into_iter().map(|(user, used)| {
+            let (target, kind) = (Target::File(used), LinkKind::Implicit);
+            (user, Link { target, kind, line: None, names: Vec::new() })
+        });
+        for (user, link) in implicit.chain(siblings::links(project, &sources)?) {
             nodes[user as usize].get_or_insert_default().links.push(link);
         }
         let users = vec![Vec::new(); entries.len()];

@@ -97,9 +97,14 @@ fn declaration(
 ) -> Result<Option<(Rank, Part)>, ReadError> {
     let facts = project.facts(entry)?;
     let entities = facts.outline().map_or(&[][..], |outline| &outline.entities);
-    let qualified = name.replace('.', "::");
+    let spelled = |name: &str| name.replace(['.', '\\', '#'], "::");
+    let qualified = spelled(name);
+    let namespace = facts.outline().and_then(|outline| outline.namespace.as_deref());
+    let qualified = qualified.trim_start_matches(':');
+    let in_namespace = |namespace| qualified.strip_prefix(&spelled(namespace))?.strip_prefix("::");
+    let qualified = namespace.and_then(in_namespace).unwrap_or(qualified);
     let ranked = entities.iter().filter_map(|entity| {
-        let scope = entity.scope.replace('.', "::");
+        let scope = spelled(&entity.scope);
         let is_named = entity.name == name || qualified.strip_suffix(&entity.name) == Some(&scope);
         // `mod name;` stands for a file, which is the better answer.
         let is_pointer = entity.kind == EntityKind::Module && entity.start == entity.end;

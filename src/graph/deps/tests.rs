@@ -264,3 +264,85 @@ proptest! {
         }
     }
 }
+
+const PACKAGES: &str = r#"
+--- go/cart.go
+package shop
+type Cart struct{ total int } // not a Receipt
+func (c Cart) Pay() { c.Print(); round("Receipt") }
+--- go/cart_test.go
+package shop
+func TestPay(t *testing.T) { Cart{}.Pay() }
+--- go/print.go
+package shop
+func (c Cart) Print() {}
+--- go/receipt.go
+package shop
+type Receipt int
+--- go/round.go
+package shop
+func round(string) {}
+--- main/shop/Cart.java
+package com.shop;
+import org.money.Tax;
+class Cart { Owner owner; Tax tax; }
+--- main/shop/Owner.java
+package com.shop;
+class Owner {}
+--- main/shop/Tax.java
+package com.shop;
+class Tax {}
+--- test/shop/OwnerTest.java
+package com.shop;
+class OwnerTest { @Test void named() { new Owner(); } }
+--- php/App.php
+<?php namespace Shop;
+class App { function run($Kernel) { return new Router(); } }
+--- php/Kernel.php
+<?php namespace Shop;
+class Kernel {}
+--- php/Router.php
+<?php namespace Shop;
+class Router {}
+"#;
+
+#[test]
+fn a_package_uses_its_own_files_without_an_import() {
+    let answers = ["go/cart.go", "com.shop.Owner", "com.shop.Tax", "Shop\\App"];
+    assert_snapshot!(answers.map(|subject| about(PACKAGES, subject, None)).concat(), @"
+    go/cart.go
+      uses (2)
+        go/print.go (line 3; same package)
+        go/round.go (line 3; same package)
+      used by (2)
+        go/cart_test.go:2 (same package)
+        go/print.go:2 (same package)
+    Owner in main/shop/Owner.java
+      used by (2)
+        main/shop/Cart.java:3 (same package)
+        test/shop/OwnerTest.java:2 (same package)
+    Tax in main/shop/Tax.java
+      used by nothing
+    App in php/App.php
+      uses (1)
+        php/Router.php (line 2; same package)
+      used by nothing
+    ");
+    assert_eq!(ask(PACKAGES, |find| Question::Cycles(find("go"))).trim(), "No import cycles.");
+}
+
+#[test]
+fn a_sveltekit_loader_is_a_route() {
+    let fixture = r#"
+--- package.json
+{ "devDependencies": { "svelte": "5", "@sveltejs/kit": "2" } }
+--- src/lib/api.js
+--- src/routes/cart/+page.server.js
+import '$lib/api.js'
+"#;
+    assert!(
+        about(fixture, "src/lib/api.js", Some(1))
+            .contains("/cart (src/routes/cart/+page.server.js)")
+    );
+    assert_eq!(ask(fixture, |find| Question::Orphans(find("src"))), "");
+}

@@ -156,6 +156,7 @@ impl Uses {
             LinkKind::Lazy => Some("lazy"),
             LinkKind::Submodule => Some("mod"),
             LinkKind::Implicit => Some("no import"),
+            LinkKind::Sibling => Some("same package"),
         }
     }
 

@@ -26,6 +26,8 @@ pub(super) enum Role {
     /// Stands in for a page while it loads or fails.
     Fallback,
     Layout,
+    /// Gives a page or a layout its data.
+    Loader,
     /// Answers the methods that it exports.
     Endpoint,
     /// Answers this method, or `ALL`, with its default export.
@@ -98,6 +100,7 @@ fn svelte_role(stem: &str, language: &str) -> Option<Role> {
         ("+page", "svelte") => Role::Page,
         ("+layout", "svelte") => Role::Layout,
         ("+error", "svelte") => Role::Fallback,
+        ("+page" | "+page.server" | "+layout" | "+layout.server", _) => Role::Loader,
         ("+server", _) => Role::Endpoint,
         _ => return None,
     })

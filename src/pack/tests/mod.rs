@@ -271,7 +271,7 @@ proptest! {
     ) {
         let project = project(&format!("--- a.py\n{text}\n--- b/c.py\n{text}\n--- d.py\n{text}"));
         let ranges = vec![LineRange { first: 5, last: 99 }, LineRange { first: 1, last: 2 }];
-        let views = [View::Whole, View::Lines(ranges), View::Outline];
+        let views = [View::Whole, View::Lines(ranges), View::Outline(None)];
         let item = |(entry, view)| Item { is_numbered, ..Item::file(entry, view, Default::default()) };
         let items: Vec<_> = project.listed().zip(views).map(item).collect();
         let (limits, encoding) = (Limits { bytes: 300, ..Limits::NONE }, Encoding::default());
