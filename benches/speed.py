@@ -99,6 +99,7 @@ class Bench:
 
     def forget(self) -> None:
         shutil.rmtree(self.clone / ".git" / "lexi", ignore_errors=True)
+        shutil.rmtree(self.scratch / "pack", ignore_errors=True)
 
     def commit(self) -> None:
         """Commits the last edit, and lets every cache and git's index settle on the new HEAD."""

@@ -16,13 +16,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = match Encoding::for_bom(bytes) {
         Some((encoding, bom)) => encoding.decode_without_bom_handling(&bytes[bom..]).0,
         None if memchr::memchr(0, first_bytes(bytes, SNIFFED_BYTES)).is_some() => return None,
-        None => match Encoding::utf8_valid_up_to(bytes) {
-            valid if valid == bytes.len() => str::from_utf8(bytes).ok()?.into(),
-            valid => decode_legacy(bytes, valid)?,
+        None => match encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
+        {
+            Some(text) => text,
+            None => decode_legacy(bytes, Encoding::utf8_valid_up_to(bytes))?,
         },
     };
     // A byte order mark in front of binary data, or UTF-32.
-    if first_bytes(text.as_bytes(), SNIFFED_BYTES).contains(&0) {
+    if memchr::memchr(0, first_bytes(text.as_bytes(), SNIFFED_BYTES)).is_some() {
         return None;
     }
     Some(match memchr::memchr(b'\r', text.as_bytes()) {

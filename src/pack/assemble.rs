@@ -176,6 +176,9 @@ impl<E, F: FnMut(&str, String) -> Result<(), E>> Dealer<F> {
         let start_line = self.lines + 1;
         self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
         self.open.tokens += tokens;
+        // Growing by doubling would copy each sandwich several times over.
+        self.text
+            .reserve(self.options.limits.bytes.min(BATCH_BYTES).saturating_sub(self.text.len()));
         self.text.push_str(&text);
         Ok(start_line)
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
@@ -12,6 +12,7 @@ use super::assemble::{Placed, Sandwich};
 use super::links::{Dependencies, Links};
 use super::markup::time_text;
 use super::prepare::Record;
+use super::symbols::Row;
 use super::{Contents, User};
 
 pub(crate) const INDEX_FILE: &str = "sandwiches_index.json";
@@ -34,7 +35,7 @@ pub(crate) struct Metadata<'a> {
 }
 
 #[derive(Serialize)]
-struct Index<'a> {
+struct Index<'a, Files, Entities> {
     packer_version: &'a str,
     context_date: String,
     templates: Value,
@@ -42,8 +43,8 @@ struct Index<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     system_prompt: Option<&'a str>,
     datasheet: &'a Value,
-    files: Vec<String>,
-    entities: Vec<String>,
+    files: Files,
+    entities: Entities,
     users: Vec<String>,
 }
 
@@ -94,18 +95,23 @@ impl Contents {
     }
 
     fn index(&self, ids: &[Id], metadata: &Metadata<'_>) -> String {
-        let (mut files, mut entities) = (Vec::new(), Vec::new());
-        for (record, id) in self.records.iter().zip(ids) {
-            let Id::FileId(id) = id else { continue };
-            let Record { name, md5, tokens, .. } = record;
-            let name = if record.path.is_some() { &format!("/{name}") } else { name };
-            files.push(format!("{id},{},{md5},{tokens},{}", cell(name), time_text(record.time)));
-            entities.extend(record.symbols.listed().map(|row| {
-                let visibility = if row.is_public { "pub" } else { "prv" };
-                let (kind, name) = (cell(&row.kind), cell(&row.name));
-                format!("{visibility},{kind},{name},{id},{},{}", row.lines, row.tokens)
-            }));
-        }
+        let listed = || {
+            self.records.iter().zip(ids).filter_map(|(record, id)| match *id {
+                Id::FileId(id) => Some((record, id)),
+                Id::PostId(_) => None,
+            })
+        };
+        let files = Rows(|| {
+            listed().map(|(Record { name, path, md5, tokens, time, .. }, id)| {
+                let name = if path.is_some() { &format!("/{name}") } else { name };
+                format!("{id},{},{md5},{tokens},{}", cell(name), time_text(*time))
+            })
+        });
+        let entities = Rows(|| {
+            listed().flat_map(|(record, id)| {
+                record.symbols.listed().map(move |row| entity_row(row, id))
+            })
+        });
         let user =
             |user: &User| format!("{},{},{}", user.user_id, cell(&user.username), cell(&user.role));
         pretty(&Index {
@@ -139,6 +145,21 @@ impl Contents {
     }
 }
 
+/// A list that is written as its rows are made, and so never held whole.
+struct Rows<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = String>> Serialize for Rows<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+fn entity_row(row: &Row, file_id: usize) -> String {
+    let visibility = if row.is_public { "pub" } else { "prv" };
+    let (kind, name) = (cell(&row.kind), cell(&row.name));
+    format!("{visibility},{kind},{name},{file_id},{},{}", row.lines, row.tokens)
+}
+
 /// Whether `text` is one of the two files.
 pub(super) fn is_index(text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(400)];
@@ -155,7 +176,7 @@ fn pretty(value: &impl Serialize) -> String {
 
 /// One CSV field. A `csv::Writer` for each row would cost more than all the rest of the index.
 fn cell(text: &str) -> Cow<'_, str> {
-    match text.contains([',', '"', '\n', '\r']) {
+    match text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
         true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
         false => text.into(),
     }

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::tokens::Encoding;
+use crate::tokens::{Cut, Encoding};
 
 /// Closer cuts would take more memory than the text.
 const MIN_CUT_DISTANCE: usize = 16;
@@ -19,25 +19,17 @@ pub(super) struct Tally<'a> {
     cuts: Vec<Cut>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cut {
-    offset: usize,
-    tokens_before: usize,
-}
-
 impl<'a> Tally<'a> {
     pub fn new(text: &'a str, encoding: Encoding) -> Self {
-        let mut cuts = vec![Cut::default()];
         let mut last = 0;
-        let total = encoding.count_along(text, |offset, tokens_before| {
-            if text.as_bytes()[offset - 1] == b'\n'
+        let (total, mut cuts) = encoding.count_and_cut(text, |offset| {
+            let is_cut = text.as_bytes()[offset - 1] == b'\n'
                 && (last + MIN_CUT_DISTANCE..text.len()).contains(&offset)
-                && starts_afresh(&text[offset..])
-            {
-                cuts.push(Cut { offset, tokens_before });
-                last = offset;
-            }
+                && starts_afresh(&text[offset..]);
+            last = if is_cut { offset } else { last };
+            is_cut
         });
+        cuts.insert(0, Cut::default());
         cuts.push(Cut { offset: text.len(), tokens_before: total });
         Self { text, encoding, cuts }
     }
@@ -75,7 +67,10 @@ impl<'a> Tally<'a> {
 
 /// Whether tokenising restarts at `line`, whatever stands before its line break.
 fn starts_afresh(line: &str) -> bool {
-    let first = line.chars().find(|&c| matches!(c, '\n' | '\r') || !c.is_whitespace());
+    let first = line
+        .trim_start_matches(' ')
+        .chars()
+        .find(|&c| matches!(c, '\n' | '\r') || !c.is_whitespace());
     !line.starts_with('/') && first.is_some_and(|c| !c.is_whitespace())
 }
 

@@ -1,11 +1,11 @@
 //! The layout of the static tables. `build.rs` compiles this file too, to write them.
 //!
-//! A vocabulary is three files of little-endian data:
+//! A vocabulary is three files of little-endian data, which hold no token's bytes:
 //!
-//! - `tokens`: each token behind a length byte, in order of rank, then [`HEAD_BYTES`] of padding.
-//!   Merging only compares ranks, so a token's offset here stands in for its rank.
-//! - `slots`: an open-addressed table of `u32`, each a tag above an offset, or [`ABSENT`].
-//! - `pairs`: the offset of every two-byte token, or [`ABSENT`], as `u32` indexed by those bytes.
+//! - `pairs`: the rank of every two-byte token, or [`ABSENT`], as `u32` indexed by those bytes.
+//! - `buckets` and `joins`: a perfect hash from two parts to the token that they form; see [`Join`].
+//!
+//! While merging, a part is known by its rank, or by [`byte_part`] if it is one byte.
 //!
 //! Character classes are two more: `blocks` numbers the distinct runs of [`BLOCK_LENGTH`] code
 //! points, and `classes` holds those runs, the one with ASCII first.
@@ -30,60 +30,65 @@ pub mod class {
 
 pub const BLOCK_LENGTH: usize = 256;
 
-/// No token. It compares above every offset.
+const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// No token. It compares above every rank.
 pub const ABSENT: u32 = u32::MAX;
 
-pub const OFFSET_BITS: u32 = 21;
+pub const RANK_BITS: u32 = 18;
 
-/// How many bytes are compared as one integer.
-pub const HEAD_BYTES: usize = 16;
+/// Neither a rank nor a byte, so it joins nothing.
+pub const NO_PART: u32 = (1 << RANK_BITS) - 257;
 
-/// The first `length` bytes of `text`, or the first [`HEAD_BYTES`] of those, as an integer.
+/// Above every rank, so that no table is needed to start merging.
+#[inline(always)]
+pub fn byte_part(byte: u8) -> u32 {
+    NO_PART + 1 + u32::from(byte)
+}
+
+/// Two neighbouring parts, as a key.
 ///
-/// Callers pass the text that follows as well, so that this is nearly always one load and a mask.
-#[inline(always)]
-pub fn head(text: &[u8], length: usize) -> u128 {
-    const MASKS: [u128; HEAD_BYTES + 1] = {
-        let mut masks = [0; HEAD_BYTES + 1];
-        let mut length = 1;
-        while length <= HEAD_BYTES {
-            masks[length] = masks[length - 1] << 8 | 0xFF;
-            length += 1;
-        }
-        masks
-    };
-    let bytes = text.first_chunk().copied().unwrap_or_else(|| padded(text));
-    u128::from_le_bytes(bytes) & MASKS[length.min(HEAD_BYTES)]
+/// Its bucket is a `u32`: a seed in the high half, and in the low half the [`Self::bit`] of each of
+/// its keys, which spares most searches that fail a second cache miss. The seed gives its slot in
+/// `joins`, a `u64` with the key above the rank. Slot 0 holds nothing.
+#[derive(Clone, Copy)]
+pub struct Join {
+    pub key: u64,
+    hash: u64,
 }
 
-#[cold]
-fn padded(text: &[u8]) -> [u8; HEAD_BYTES] {
-    let mut bytes = [0; HEAD_BYTES];
-    bytes[..text.len()].copy_from_slice(text);
-    bytes
+impl Join {
+    #[inline(always)]
+    pub fn new(left: u32, right: u32) -> Self {
+        let key = u64::from(left) << RANK_BITS | u64::from(right);
+        Self { key, hash: mix(key.into()) }
+    }
+
+    #[inline(always)]
+    pub fn bucket(self, buckets: usize) -> usize {
+        scaled(self.hash, buckets)
+    }
+
+    #[inline(always)]
+    pub fn bit(self) -> u32 {
+        1 << (self.hash % 16)
+    }
+
+    #[inline(always)]
+    pub fn slot(self, bucket: u32, slots: usize) -> usize {
+        1 + scaled((self.hash ^ u64::from(bucket >> 16)).wrapping_mul(GOLDEN_RATIO), slots - 1)
+    }
 }
 
-/// Hashes `piece`, whose [`head`] is `head`.
+/// A number below `limit`, from the high bits of `hash`.
 #[inline(always)]
-pub fn hash(piece: &[u8], head: u128) -> u64 {
-    let tail = match piece.last_chunk() {
-        Some(tail) if piece.len() > HEAD_BYTES => u64::from_le_bytes(*tail),
-        _ => 0,
-    };
-    mix(head ^ u128::from(tail) << 32).wrapping_add(piece.len() as u64)
+fn scaled(hash: u64, limit: usize) -> usize {
+    (((hash >> 32) * limit as u64) >> 32) as usize
 }
 
 #[inline(always)]
 pub fn mix(value: u128) -> u64 {
     let (low, high) = (value as u64, (value >> 64) as u64);
-    let product =
-        u128::from(low ^ 0x243F_6A88_85A3_08D3) * u128::from(high ^ 0x9E37_79B9_7F4A_7C15);
+    let product = u128::from(low ^ 0x243F_6A88_85A3_08D3) * u128::from(high ^ GOLDEN_RATIO);
     product as u64 ^ (product >> 64) as u64
-}
-
-/// Where the search for `hash` starts among `slots`, and the tag that its slot has.
-#[inline(always)]
-pub fn home(hash: u64, slots: usize) -> (usize, u32) {
-    let hash = hash.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((((hash >> 32) * slots as u64) >> 32) as usize, hash as u32 >> OFFSET_BITS)
 }

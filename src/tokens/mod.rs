@@ -9,6 +9,8 @@
 //! Text is split into pieces by the encoding's pattern, and each piece's bytes are merged into
 //! tokens. The vocabularies are tables in the binary, so there is nothing to load at first use.
 
+mod batch;
+mod counter;
 mod layout;
 mod memo;
 mod merge;
@@ -19,16 +21,14 @@ mod vocabulary;
 mod window;
 
 use std::cell::Cell;
-use std::thread::LocalKey;
 
 use serde::{Deserialize, Serialize};
 
-use self::memo::Memo;
-use self::vocabulary::Vocabulary;
+use self::counter::Counter;
 
 thread_local! {
-    static O200K_MEMO: Cell<Option<Memo>> = const { Cell::new(None) };
-    static CL100K_MEMO: Cell<Option<Memo>> = const { Cell::new(None) };
+    static O200K_COUNTER: Cell<Option<Counter>> = const { Cell::new(None) };
+    static CL100K_COUNTER: Cell<Option<Counter>> = const { Cell::new(None) };
 }
 
 /// A vocabulary to count with.
@@ -46,26 +46,30 @@ pub enum Encoding {
 impl Encoding {
     /// The number of tokens in `text`. A marker such as `<|endoftext|>` is ordinary text.
     ///
-    /// Each thread that counts keeps under 1 MiB of recent results for each encoding it has used.
+    /// Each thread that counts keeps about 1 MiB of recent results for each encoding it has used.
     pub fn count(self, text: &str) -> usize {
-        self.count_along(text, |_, _| {})
+        self.count_and_cut(text, |_| false).0
     }
 
-    /// Like [`Self::count`], and tells `after_piece` each piece's end and the tokens up to there.
-    pub(crate) fn count_along(self, text: &str, after_piece: impl FnMut(usize, usize)) -> usize {
-        match self {
-            Self::O200kBase => count(
-                text,
-                window::o200k_ends,
-                split::o200k,
-                &vocabulary::O200K,
-                &O200K_MEMO,
-                after_piece,
-            ),
-            Self::Cl100kBase => {
-                count(text, |_| 0, split::cl100k, &vocabulary::CL100K, &CL100K_MEMO, after_piece)
-            }
-        }
+    /// Like [`Self::count`], with a [`Cut`] at the end of each piece that `is_cut` picks.
+    pub(crate) fn count_and_cut(
+        self,
+        text: &str,
+        is_cut: impl FnMut(usize) -> bool,
+    ) -> (usize, Vec<Cut>) {
+        let (kept, vocabulary) = match self {
+            Self::O200kBase => (&O200K_COUNTER, &vocabulary::O200K),
+            Self::Cl100kBase => (&CL100K_COUNTER, &vocabulary::CL100K),
+        };
+        // A thread that is shutting down may have lost its counter, and counts with a new one.
+        let found = kept.try_with(Cell::take).ok().flatten();
+        let mut counter = found.unwrap_or_else(|| Counter::new(vocabulary));
+        let counted = match self {
+            Self::O200kBase => counter.count(text, window::o200k_ends, split::o200k, is_cut),
+            Self::Cl100kBase => counter.count(text, |_| 0, split::cl100k, is_cut),
+        };
+        let _ = kept.try_with(|kept| kept.set(Some(counter)));
+        counted
     }
 
     /// The name that tiktoken gives it.
@@ -77,37 +81,9 @@ impl Encoding {
     }
 }
 
-/// Takes pieces in batches from `quick_ends`, and singly from `piece_end` where that has none.
-fn count(
-    text: &str,
-    quick_ends: impl Fn(&[u8]) -> u64,
-    piece_end: impl Fn(&str, usize) -> usize,
-    vocabulary: &'static Vocabulary,
-    kept: &'static LocalKey<Cell<Option<Memo>>>,
-    mut after_piece: impl FnMut(usize, usize),
-) -> usize {
-    // A thread that is shutting down may have lost its memo, and counts with a new one.
-    let mut memo =
-        kept.try_with(Cell::take).ok().flatten().unwrap_or_else(|| Memo::new(vocabulary));
-    let (mut start, mut tokens) = (0, 0);
-    while start < text.len() {
-        let rest = &text.as_bytes()[start..];
-        let mut ends = quick_ends(rest);
-        let mut done = 0;
-        if ends == 0 {
-            done = piece_end(text, start) - start;
-            tokens += memo.count(rest, done);
-            after_piece(start + done, tokens);
-        }
-        while ends != 0 {
-            let end = ends.trailing_zeros() as usize;
-            tokens += memo.count(&rest[done..], end - done);
-            after_piece(start + end, tokens);
-            done = end;
-            ends &= ends - 1;
-        }
-        start += done;
-    }
-    let _ = kept.try_with(|kept| kept.set(Some(memo)));
-    tokens
+/// A place between two pieces of a text.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cut {
+    pub offset: usize,
+    pub tokens_before: usize,
 }

@@ -49,13 +49,14 @@ fn the_files_of_this_package() {
 }
 
 #[test]
-fn the_tables_hold_every_token_in_order_of_rank() {
+fn every_token_merges_into_one() {
     let vocabularies =
         [(&super::vocabulary::O200K, 199_998), (&super::vocabulary::CL100K, 100_256)];
     for ((_, oracle), (vocabulary, size)) in oracles().into_iter().zip(vocabularies) {
         let tokens = (0..size).map(|rank| oracle.decode_bytes(&[rank]).unwrap());
-        let ranks = tokens.map(|token| vocabulary.rank(&token, token.len()));
-        assert!(ranks.chain([super::layout::ABSENT]).is_sorted_by(|a, b| a < b));
+        for token in tokens {
+            assert_eq!(super::merge::count(vocabulary, &token), 1, "{token:?}");
+        }
     }
 }
 

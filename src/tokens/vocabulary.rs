@@ -1,19 +1,35 @@
 //! Looks tokens up in the static tables.
 
-use super::layout::{self, ABSENT, HEAD_BYTES, OFFSET_BITS};
+use std::hint::select_unpredictable;
+
+use super::layout::{ABSENT, Join, RANK_BITS};
 
 pub(super) struct Vocabulary {
-    tokens: &'static [u8],
-    slots: &'static [[u8; 4]],
     pairs: &'static [[u8; 4]],
+    buckets: &'static [[u8; 4]],
+    joins: &'static [[u8; 8]],
+}
+
+/// One look-up of two neighbouring parts.
+#[derive(Clone, Copy)]
+pub(super) struct Probe {
+    join: Join,
+    /// Its slot, and then what is there.
+    found: u64,
+}
+
+macro_rules! table {
+    ($name:literal, $extension:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".", $extension)).as_chunks().0
+    };
 }
 
 macro_rules! vocabulary {
     ($name:literal) => {
         Vocabulary {
-            tokens: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".tokens")),
-            slots: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".slots")).as_chunks().0,
-            pairs: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".pairs")).as_chunks().0,
+            pairs: table!($name, "pairs"),
+            buckets: table!($name, "buckets"),
+            joins: table!($name, "joins"),
         }
     };
 }
@@ -22,35 +38,43 @@ pub(super) static O200K: Vocabulary = vocabulary!("o200k_base");
 pub(super) static CL100K: Vocabulary = vocabulary!("cl100k_base");
 
 impl Vocabulary {
-    /// A number that orders as the rank of the token `text[..length]` does, or [`ABSENT`].
-    #[inline]
-    pub fn rank(&self, text: &[u8], length: usize) -> u32 {
-        let (piece, head) = (&text[..length], layout::head(text, length));
-        let (mut slot, tag) = layout::home(layout::hash(piece, head), self.slots.len());
-        loop {
-            let entry = u32::from_le_bytes(self.slots[slot]);
-            if entry == ABSENT {
-                return ABSENT;
-            }
-            let offset = entry % (1 << OFFSET_BITS);
-            if entry >> OFFSET_BITS == tag && self.holds(offset as usize, piece, head) {
-                return offset;
-            }
-            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
+    /// The rank of the token that merging makes of two parts, or [`ABSENT`].
+    pub fn join_rank(&self, left: u32, right: u32) -> u32 {
+        let mut probe = [Probe::new(left, right)];
+        self.look_up(&mut probe);
+        probe[0].rank()
+    }
+
+    /// Each step is a tight loop with no branch, so that its cache misses overlap.
+    #[inline(always)]
+    pub fn look_up(&self, probes: &mut [Probe]) {
+        for Probe { join, found } in &mut *probes {
+            let bucket = u32::from_le_bytes(self.buckets[join.bucket(self.buckets.len())]);
+            let slot = join.slot(bucket, self.joins.len());
+            *found = select_unpredictable(bucket & join.bit() != 0, slot as u64, 0);
+        }
+        for Probe { found, .. } in probes {
+            *found = u64::from_le_bytes(self.joins[*found as usize]);
         }
     }
 
-    /// [`Self::rank`] for two bytes.
+    /// [`Self::join_rank`] for two bytes.
     #[inline]
     pub fn pair_rank(&self, first: u8, second: u8) -> u32 {
         u32::from_le_bytes(self.pairs[usize::from(u16::from_be_bytes([first, second]))])
     }
+}
 
-    #[inline]
-    fn holds(&self, offset: usize, piece: &[u8], head: u128) -> bool {
-        let token = &self.tokens[offset + 1..];
-        usize::from(self.tokens[offset]) == piece.len()
-            && layout::head(token, piece.len()) == head
-            && (piece.len() <= HEAD_BYTES || token.starts_with(piece))
+impl Probe {
+    #[inline(always)]
+    pub fn new(left: u32, right: u32) -> Self {
+        Self { join: Join::new(left, right), found: 0 }
+    }
+
+    /// As [`Vocabulary::join_rank`], once it has been looked up.
+    #[inline(always)]
+    pub fn rank(self) -> u32 {
+        let rank = self.found as u32 % (1 << RANK_BITS);
+        select_unpredictable(self.found >> RANK_BITS == self.join.key, rank, ABSENT)
     }
 }

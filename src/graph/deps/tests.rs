@@ -336,6 +336,7 @@ fn a_sveltekit_loader_is_a_route() {
     let fixture = r#"
 --- package.json
 { "devDependencies": { "svelte": "5", "@sveltejs/kit": "2" } }
+--- svelte.config.js
 --- src/lib/api.js
 --- src/routes/cart/+page.server.js
 import '$lib/api.js'

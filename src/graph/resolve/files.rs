@@ -26,6 +26,12 @@ impl<'a> Files<'a> {
         entries.filter(|entry| entry.is_file()).map(|entry| &entry.path)
     }
 
+    /// All that an import can name: every file and symlink.
+    pub fn targets(&self) -> impl Iterator<Item = &'a RepoPath> + use<'a> {
+        let entries = self.project.snapshot.entries().iter();
+        entries.filter(|entry| entry.kind != EntryKind::Submodule).map(|entry| &entry.path)
+    }
+
     /// The regular files directly in `directory`, sorted.
     pub fn inside(&self, directory: &RepoPath) -> impl Iterator<Item = &'a RepoPath> + use<'a> {
         self.project.snapshot.children(directory).filter_map(|child| match child {

@@ -1,6 +1,6 @@
 //! Python modules. No `sys.path` is known, so the folders that could be on it are tried in turn.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Resolution;
 use super::files::{Files, distance, joined, upwards};
@@ -47,6 +47,7 @@ const DISTRIBUTIONS: &[(&str, &str)] = &[
     ("yaml", "PyYAML"),
 ];
 
+/// In order of precedence.
 const MODULE_ENDINGS: &[&str] = &["/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx"];
 
 pub(super) struct Projects {
@@ -54,6 +55,8 @@ pub(super) struct Projects {
     roots: Vec<String>,
     /// The folders that have an `__init__.py`.
     packages: FxHashSet<String>,
+    /// By path without the ending, each with that ending's position.
+    modules: FxHashMap<String, (usize, RepoPath)>,
     standard: FxHashSet<&'static str>,
 }
 
@@ -71,13 +74,18 @@ impl Projects {
         }
         roots.sort();
         roots.dedup();
-        Self { roots, packages, standard: STANDARD_LIBRARY.split(' ').collect() }
+        Self {
+            roots,
+            packages,
+            modules: modules(files),
+            standard: STANDARD_LIBRARY.split(' ').collect(),
+        }
     }
 
     pub fn resolve(&self, files: &Files<'_>, from: &RepoPath, import: &Import) -> Resolution {
         let dotted = import.specifier.trim_start_matches('.');
         let module = dotted.replace('.', "/");
-        let in_root = |root: &str| imported(files, &joined(root, &module)?, import);
+        let in_root = |root: &str| self.imported(&joined(root, &module)?, import);
         if let Some(climbs) = (import.specifier.len() - dotted.len()).checked_sub(1) {
             let found = upwards(from.directory()).nth(climbs).and_then(in_root);
             return found.unwrap_or(Resolution::Unresolved);
@@ -117,6 +125,23 @@ impl Projects {
             }
         }
     }
+
+    /// Each name is a submodule of `module`, or else something that `module` itself defines.
+    fn imported(&self, module: &str, import: &Import) -> Option<Resolution> {
+        let own = self.module_file(module);
+        let may_have_submodules = own.as_ref().is_none_or(|file| file.stem() == "__init__");
+        let found = import.names.iter().filter_map(|binding| {
+            let is_candidate = may_have_submodules && binding.name != "*";
+            let submodule = is_candidate.then(|| self.module_file(&joined(module, &binding.name)?));
+            submodule.flatten().or_else(|| own.clone())
+        });
+        let found: Vec<_> = found.collect();
+        (!found.is_empty()).then_some(Resolution::Files(found))
+    }
+
+    fn module_file(&self, module: &str) -> Option<RepoPath> {
+        self.modules.get(module).map(|(_, path)| path.clone())
+    }
 }
 
 fn source_folders(files: &Files<'_>, project: &str) -> impl Iterator<Item = String> {
@@ -124,19 +149,18 @@ fn source_folders(files: &Files<'_>, project: &str) -> impl Iterator<Item = Stri
     std::iter::once(project.to_owned()).chain(inner.filter(|folder| files.is_directory(folder)))
 }
 
-/// Each name is a submodule of `module`, or else something that `module` itself defines.
-fn imported(files: &Files<'_>, module: &str, import: &Import) -> Option<Resolution> {
-    let own = module_file(files, module);
-    let may_have_submodules = own.as_ref().is_none_or(|file| file.stem() == "__init__");
-    let found = import.names.iter().filter_map(|binding| {
-        let is_candidate = may_have_submodules && binding.name != "*";
-        let submodule = is_candidate.then(|| module_file(files, &joined(module, &binding.name)?));
-        submodule.flatten().or_else(|| own.clone())
-    });
-    let found: Vec<_> = found.collect();
-    (!found.is_empty()).then_some(Resolution::Files(found))
-}
-
-fn module_file(files: &Files<'_>, module: &str) -> Option<RepoPath> {
-    MODULE_ENDINGS.iter().find_map(|ending| files.at("", &[module, ending].concat()))
+fn modules(files: &Files<'_>) -> FxHashMap<String, (usize, RepoPath)> {
+    let mut modules = FxHashMap::<_, (usize, RepoPath)>::default();
+    for path in files.targets() {
+        for (rank, ending) in MODULE_ENDINGS.iter().enumerate() {
+            let is_root = ending.strip_prefix('/') == Some(path.as_str());
+            let Some(module) = path.as_str().strip_suffix(ending).or(is_root.then_some("")) else {
+                continue;
+            };
+            if modules.get(module).is_none_or(|(other, _)| rank < *other) {
+                modules.insert(module.to_owned(), (rank, path.clone()));
+            }
+        }
+    }
+    modules
 }

@@ -23,7 +23,10 @@ pub(in crate::lang) fn origin(text: &str, language: Option<&Language>) -> Origin
     let may_be_signed = language.is_none_or(|language| language.name != "patterns");
     if is_minifiable && is_minified(text) {
         Origin::Minified
-    } else if may_be_signed && opening_comments(text, language).any(is_signature) {
+    } else if may_be_signed
+        && says_generated(head(text, SIGNED_BYTES))
+        && opening_comments(text, language).any(is_signature)
+    {
         Origin::Generated
     } else {
         Origin::Written
@@ -54,8 +57,12 @@ fn opening_comments<'a>(
     lines.filter(move |line| markers.iter().any(|marker| line.starts_with(marker)))
 }
 
+fn says_generated(text: &str) -> bool {
+    text.contains("enerated") || text.contains("ENERATED")
+}
+
 fn is_signature(comment: &str) -> bool {
-    if !comment.contains("enerated") && !comment.contains("ENERATED") {
+    if !says_generated(comment) {
         return false;
     }
     let lower = comment.to_ascii_lowercase();

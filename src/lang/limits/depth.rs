@@ -3,7 +3,7 @@
 //! Brackets nest, but so does every operator in a chain such as `a + a + …` or `x => x => …`, until
 //! a comma or the end of the statement. Each has a cost, in rough proportion to the stack it takes.
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr_iter, memmem};
 
 use super::words::{Role, is_prefix, is_word_byte};
 
@@ -91,8 +91,9 @@ struct Scanner<'a> {
 pub(super) fn exceeds(text: &str, syntax: Syntax) -> bool {
     let bracket_cost = syntax.bracket_cost();
     let limit = if syntax == Syntax::Bare { 2 * MAX_COST } else { MAX_COST };
-    // No byte costs more than a bracket.
-    if text.len() <= limit / bracket_cost && !syntax.is_script() {
+    // Only a bracket costs more than an operator.
+    let most = || text.len() * NESTING_COST + openers(text) * bracket_cost;
+    if !syntax.is_script() && text.len() <= limit && most() <= limit {
         return false;
     }
     let mut scanner = Scanner {
@@ -116,6 +117,10 @@ pub(super) fn exceeds(text: &str, syntax: Syntax) -> bool {
     let cost = scanner.level.cost() + scanner.most_open_tags * TAG_COST;
     let is_slow = scanner.rereads > MAX_REREADS + REREADS_PER_BYTE * text.len();
     cost > limit || is_slow && syntax.is_script()
+}
+
+fn openers(text: &str) -> usize {
+    b"([{".iter().map(|&opener| memchr_iter(opener, text.as_bytes()).count()).sum()
 }
 
 impl Syntax {

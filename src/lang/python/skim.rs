@@ -1,4 +1,4 @@
-//! One quick lexical pass, which finds calls and lets the parser skip most function bodies.
+//! One quick lexical pass, which finds calls and lets the parser skip most bodies.
 //!
 //! Bodies are most of a file and seldom declare anything, and parsing costs ten times what this
 //! does. Where the lexing goes wrong the result has an error, and the whole text is parsed.
@@ -47,33 +47,32 @@ impl<'a> Skim<'a> {
         skim
     }
 
-    /// The text with each body that declares and imports nothing cut to its docstring and `pass`.
-    /// Every line keeps its number, and every function its last line.
+    /// The text with each body, up to the first thing that it declares, cut to its docstring and
+    /// `pass`, unless that part imports. Every line keeps its number, and every entity its last line.
     pub fn without_bodies(&self) -> Option<String> {
         let (text, imports) = (self.text, memmem::Finder::new("import"));
+        let code = |statement: &Statement| &text[statement.range.clone()];
         let mut kept = String::with_capacity(text.len() / 2);
         let mut copied = 0;
         for (position, header) in self.statements.iter().enumerate() {
-            if !is_function(&text[header.range.clone()]) {
+            if !declares(code(header)) {
                 continue;
             }
-            let declares = |statement: &Statement| {
-                let code = &text[statement.range.clone()];
-                is_function(code) || starts_with_word(code, "class")
-            };
             let rest = &self.statements[position + 1..];
-            let length =
-                rest.iter().take_while(|it| it.indent > header.indent && !declares(it)).count();
-            if rest.get(length).is_some_and(|next| next.indent > header.indent) {
-                continue;
-            }
+            let is_plain = |statement: &&Statement| {
+                let code = code(statement);
+                statement.indent > header.indent && !declares(code) && !code.starts_with('@')
+            };
+            let length = rest.iter().take_while(is_plain).count();
             let has_docstring = rest.first().is_some_and(|first| {
-                text[first.range.clone()]
-                    .trim_start_matches(['r', 'R', 'u', 'U'])
-                    .starts_with(['"', '\''])
+                code(first).trim_start_matches(['r', 'R', 'u', 'U']).starts_with(['"', '\''])
             });
             let body = rest[..length].get(has_docstring.into()..).unwrap_or_default();
             let Some((first, last)) = body.first().zip(body.last()) else { continue };
+            // A declaration under `if` or `try` needs that block's head.
+            if rest.get(length).is_some_and(|next| next.indent > first.indent) {
+                continue;
+            }
             let line_start = first.range.start - first.indent;
             let dropped = &text.as_bytes()[line_start..last.range.end];
             if imports.find(dropped).is_none() {
@@ -195,9 +194,9 @@ fn split_trailing(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.trim_end_matches(belongs).len())
 }
 
-fn is_function(code: &str) -> bool {
+fn declares(code: &str) -> bool {
     let code = code.strip_prefix("async").map_or(code, str::trim_start);
-    starts_with_word(code, "def")
+    starts_with_word(code, "def") || starts_with_word(code, "class")
 }
 
 fn starts_with_word(code: &str, word: &str) -> bool {
