@@ -1,11 +1,14 @@
 //! Adds up a text's pieces: at once if the memo has them, and otherwise when their batch is merged.
 
-use std::ops::Range;
-
 use super::batch::{Batch, Ticket};
 use super::memo::{LONG_BYTES, Memo, SHORT_BYTES};
 use super::vocabulary::Vocabulary;
 use super::{Cut, merge};
+
+/// The count that the memo has for a piece that waits in a batch.
+const WAITING: usize = 0;
+
+const MAX_REPEATS: usize = 256;
 
 /// What a thread keeps between texts, for one vocabulary.
 pub(super) struct Counter {
@@ -13,14 +16,16 @@ pub(super) struct Counter {
     memo: Memo,
     short: Batch<16>,
     long: Batch<64>,
+    /// Pieces that came again while they waited.
+    repeats: Vec<Ticket>,
     /// The tokens of merged pieces, by the position of the cut that follows them.
     merged: Vec<usize>,
 }
 
 impl Counter {
     pub fn new(vocabulary: &'static Vocabulary) -> Self {
-        let (memo, short, long, merged) = Default::default();
-        Self { vocabulary, memo, short, long, merged }
+        let (memo, short, long, repeats, merged) = Default::default();
+        Self { vocabulary, memo, short, long, repeats, merged }
     }
 
     /// Takes pieces many at a time from `quick_ends`, and singly from `piece_end` where that has none.
@@ -44,8 +49,12 @@ impl Counter {
                 _ => window + ends.trailing_zeros() as usize,
             };
             match self.memo.get(&bytes[start..], end - start) {
-                Some(tokens) => known += tokens,
-                None => self.defer(bytes, start..end, cuts.len()),
+                Some(tokens) if tokens != WAITING => known += tokens,
+                found => self.defer(
+                    bytes,
+                    Ticket { bytes: start..end, tally: cuts.len() },
+                    found.is_some(),
+                ),
             }
             if is_cut(end) {
                 cuts.push(Cut { offset: end, tokens_before: known });
@@ -53,8 +62,7 @@ impl Counter {
             (start, ends) = (end, ends & ends.wrapping_sub(1));
         }
 
-        self.short.merge(self.vocabulary, record(&mut self.memo, &mut self.merged, bytes));
-        self.long.merge(self.vocabulary, record(&mut self.memo, &mut self.merged, bytes));
+        self.settle(bytes);
         self.merged.resize(cuts.len() + 1, 0);
         let mut merged = 0;
         for (cut, tokens) in cuts.iter_mut().zip(&self.merged) {
@@ -65,16 +73,35 @@ impl Counter {
     }
 
     #[inline(never)]
-    fn defer(&mut self, text: &[u8], bytes: Range<usize>, tally: usize) {
-        self.merged.resize(tally + 1, 0);
-        let (length, ticket) = (bytes.len(), Ticket { bytes, tally });
-        if length > LONG_BYTES {
-            return self.merged[tally] += merge::count(self.vocabulary, &text[ticket.bytes]);
+    fn defer(&mut self, text: &[u8], ticket: Ticket, is_repeat: bool) {
+        self.merged.resize(ticket.tally + 1, 0);
+        let length = ticket.bytes.len();
+        if is_repeat {
+            self.repeats.push(ticket);
+            if self.repeats.len() == MAX_REPEATS {
+                self.settle(text);
+            }
+        } else if length > LONG_BYTES {
+            self.merged[ticket.tally] += merge::count(self.vocabulary, &text[ticket.bytes]);
+        } else {
+            self.memo.put(&text[ticket.bytes.start..], length, WAITING);
+            let done = record(&mut self.memo, &mut self.merged, text);
+            match length {
+                ..=SHORT_BYTES => self.short.add(self.vocabulary, text, ticket, done),
+                _ => self.long.add(self.vocabulary, text, ticket, done),
+            }
         }
-        let done = record(&mut self.memo, &mut self.merged, text);
-        match length {
-            ..=SHORT_BYTES => self.short.add(self.vocabulary, text, ticket, done),
-            _ => self.long.add(self.vocabulary, text, ticket, done),
+    }
+
+    /// Counts all that was deferred.
+    fn settle(&mut self, text: &[u8]) {
+        self.short.merge(self.vocabulary, record(&mut self.memo, &mut self.merged, text));
+        self.long.merge(self.vocabulary, record(&mut self.memo, &mut self.merged, text));
+        for Ticket { bytes, tally } in self.repeats.drain(..) {
+            let found = self.memo.get(&text[bytes.start..], bytes.len());
+            // Another piece may have taken its slot since.
+            self.merged[tally] +=
+                found.unwrap_or_else(|| merge::count(self.vocabulary, &text[bytes]));
         }
     }
 }
