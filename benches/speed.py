@@ -119,7 +119,7 @@ class Bench:
             for file in files:
                 with file.open("a") as source:
                     source.write(f"{comments[file.suffix]} edit {next(numbers)}\n")
-            self.git("add", *map(str, files))
+            self.git("add", "--force", *map(str, files))
 
         return edit
 

@@ -18,7 +18,7 @@ const SINGLE_FETCHES: usize = 4;
 
 pub(super) struct Blobs {
     repository: gix::ThreadSafeRepository,
-    /// A handle serves one thread at a time, and is worth keeping for its buffers and pack cache.
+    /// A handle serves one thread at a time, and is worth keeping for its buffers and open packs.
     idle: Mutex<Vec<gix::Repository>>,
     hash: gix::hash::Kind,
     root: PathBuf,

@@ -25,6 +25,11 @@ const ENTITY_TEMPLATE: &str = "vis(pub/prv),type,name,file_id,start_line-end_lin
 const DEPENDENCY_FORMAT: &str = "modules: details[:file_id] (str); \
     imports: index (int) or details[:file_id] (str); calls: index (int)";
 
+/// A little more than each kind of row usually has beside its name or its lists.
+const FILE_ROW_BYTES: usize = 80;
+const ENTITY_ROW_BYTES: usize = 44;
+const BLOCK_ROW_BYTES: usize = 32;
+
 /// What the index says beside the pack's contents.
 pub(crate) struct Metadata<'a> {
     pub context_date: Timestamp,
@@ -114,17 +119,21 @@ impl Contents {
         });
         let user =
             |user: &User| format!("{},{},{}", user.user_id, cell(&user.username), cell(&user.role));
-        pretty(&Index {
+        let no_datasheet = json!({});
+        let index = Index {
             packer_version: PACKER_VERSION,
             context_date: time_text(metadata.context_date).to_string(),
             templates: json!({"filelist": FILE_TEMPLATE, "users": USER_TEMPLATE, "entities": ENTITY_TEMPLATE}),
             project_name: metadata.project_name,
             system_prompt: metadata.system_prompt,
-            datasheet: metadata.datasheet.unwrap_or(&json!({})),
+            datasheet: metadata.datasheet.unwrap_or(&no_datasheet),
             files,
             entities,
             users: metadata.users.iter().map(user).collect(),
-        })
+        };
+        let rows = self.records.iter().flat_map(|record| record.symbols.listed());
+        let names = self.records.iter().map(|record| record.name.len() + FILE_ROW_BYTES);
+        pretty(&index, names.chain(rows.map(|row| row.name.len() + ENTITY_ROW_BYTES)).sum())
     }
 
     fn deep_index(&self, ids: &[Id]) -> String {
@@ -137,11 +146,13 @@ impl Contents {
         let sandwiches = self.sandwiches.par_iter().map(|Sandwich { name, blocks, .. }| {
             DeepSandwich { file: name, blocks: blocks.par_iter().map(block).collect() }
         });
-        pretty(&DeepIndex {
+        let index = DeepIndex {
             templates: json!({"entities": ENTITY_TEMPLATE}),
             dep_format: DEPENDENCY_FORMAT,
             sandwiches: sandwiches.collect(),
-        })
+        };
+        let blocks = index.sandwiches.iter().flat_map(|sandwich| &sandwich.blocks);
+        pretty(&index, blocks.map(|block| block.get().len() + BLOCK_ROW_BYTES).sum())
     }
 }
 
@@ -170,8 +181,12 @@ pub(super) fn is_index(text: &str) -> bool {
 
 const SERIALISABLE: &str = "strings, numbers and lists always serialise";
 
-fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect(SERIALISABLE) + "\n"
+/// Growing a buffer to megabytes by doubling would set a pack's peak memory, hence `likely_bytes`.
+fn pretty(value: &impl Serialize, likely_bytes: usize) -> String {
+    let mut json = Vec::with_capacity(likely_bytes);
+    serde_json::to_writer_pretty(&mut json, value).expect(SERIALISABLE);
+    json.push(b'\n');
+    String::from_utf8(json).expect("JSON is UTF-8")
 }
 
 /// One CSV field. A `csv::Writer` for each row would cost more than all the rest of the index.

@@ -48,7 +48,7 @@ pub(crate) fn prose(paragraph: &str) -> Option<String> {
 
 /// A declaration's text on one bounded line.
 pub(crate) fn signature(declaration: &str) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(declaration.len().min(MAX_SIGNATURE_BYTES));
     for word in declaration.split_whitespace() {
         if !line.is_empty() && !line.ends_with(['(', '[']) && !word.starts_with([')', ']']) {
             line.push(' ');
