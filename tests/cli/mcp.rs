@@ -138,7 +138,7 @@ fn what_is_not_the_repositorys_to_show_is_refused() {
     sandbox.write("../beside/notes.py", "def outsider(): pass\n");
     sandbox.write(".env", "PASSWORD=hunter2hunter2\n");
     let mut client = Client::start(&sandbox);
-    let mut refused = vec![
+    let refused = [
         ("../beside/notes.py".to_owned(), "outside the repository"),
         (sandbox.home.join("beside/notes.py").display().to_string(), "outside the repository"),
         (".git/config".to_owned(), "outside the repository"),
@@ -152,7 +152,8 @@ fn what_is_not_the_repositorys_to_show_is_refused() {
     {
         std::os::unix::fs::symlink("../beside", sandbox.path("folder")).unwrap();
         std::os::unix::fs::symlink("../beside/notes.py", sandbox.path("link.py")).unwrap();
-        refused.push(("folder/notes.py".to_owned(), "there is no"));
+        client.refuses("outline", json!({"path": "folder/notes.py"}), "there is no");
+        client.refuses("source", json!({"path": "folder/notes.py", "lines": "1"}), "there is no");
         client.refuses("source", json!({"path": "link.py", "lines": "1"}), "has no text");
     }
     for (path, reason) in refused {

@@ -127,12 +127,13 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let since =
         args.since.as_deref().map(|since| Since::new(&workspace, since, args.rev.as_deref()));
     let since = since.transpose()?;
-    let files = Files::choose(&args, &workspace, &project, since.as_ref(), &clock, ui)?;
+    let Files { items: files, collapsed } =
+        Files::choose(&args, &workspace, &project, since.as_ref(), &clock, ui)?;
 
     // Without an index to hold it, the system prompt goes first.
     let prompt = extras.system_prompt_item(&clock).filter(|_| args.output.stdout);
     let mut items: Vec<_> = prompt.into_iter().chain(extras.rules.iter().cloned()).collect();
-    items.extend(files.items.into_iter().chain(extras.posts.iter().cloned()));
+    items.extend(files.into_iter().chain(extras.posts.iter().cloned()));
 
     let mut packing = Packing { args: &args, project: &project, items, ui };
     if let Some(task) = &task {
@@ -144,16 +145,19 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     } else {
         let mut folder = Folder::open(&workspace, args.output.out.as_deref())?;
         let contents = packing.run(|name, text| folder.stage(name, &text))?;
+        // The indexes take the most memory, and need none of the git objects that are mapped in.
+        drop(packing);
+        drop((project, since, workspace));
         let (index, deep_index) = contents.indexes(&extras.metadata(&clock));
         folder.stage(DEEP_INDEX_FILE, &deep_index)?;
         folder.stage(INDEX_FILE, &index)?;
         let directory = folder.commit()?;
         match args.json {
-            true => ui.json(&report::Json::new(&contents, &directory, files.collapsed))?,
+            true => ui.json(&report::Json::new(&contents, &directory, collapsed))?,
             false => ui.show(report::totals(&contents, Some(&directory)))?,
         }
     }
-    report::collapsed(files.collapsed, ui);
+    report::collapsed(collapsed, ui);
     Ok(Outcome::Done)
 }
 

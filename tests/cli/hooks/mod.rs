@@ -50,9 +50,9 @@ fn commit_function(repo: &Sandbox, path: &str, function: &str) {
     repo.commit_all(function);
 }
 
+#[cfg(unix)]
 fn write_script(repo: &Sandbox, path: &str, text: &str) {
     repo.write(path, text);
-    #[cfg(unix)]
     std::fs::set_permissions(repo.path(path), std::os::unix::fs::PermissionsExt::from_mode(0o755))
         .unwrap();
 }

@@ -2,7 +2,7 @@
 
 use lexi::aindex::{FileEntry, Index};
 
-use super::{index_paths, indexed};
+use super::index_paths;
 use crate::sandbox::Sandbox;
 
 fn synced(repo: &Sandbox) -> Index {
@@ -105,7 +105,7 @@ fn vendored_trees_are_one_row_and_published_ones_use_the_mirror() {
 #[test]
 fn symlinks_are_never_read_or_written_through() {
     use std::os::unix::fs::symlink;
-    let repo = indexed();
+    let repo = super::indexed();
     repo.write("../outside/secret.md", "# Secret words\n");
     symlink("../outside/secret.md", repo.path("out.md")).unwrap();
     symlink("../outside", repo.path("folder")).unwrap();

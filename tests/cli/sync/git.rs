@@ -1,7 +1,5 @@
 //! Repositories in the states and formats that git allows.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::{PROJECT, clone_of, indexed, indexes};
@@ -149,7 +147,7 @@ fn submodules_and_filtered_files_are_rows_that_say_what_they_are() {
     let pointer = r"cat >/dev/null; printf 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n'";
     repo.git(["config", "filter.lfs.clean", pointer]);
     repo.write("small.bin", "real content");
-    fs::File::create(repo.path("large.bin")).unwrap().set_len(33 << 20).unwrap();
+    std::fs::File::create(repo.path("large.bin")).unwrap().set_len(33 << 20).unwrap();
     repo.git(["submodule", "add", "-q", indexed().root.to_str().unwrap(), "shop"]);
     repo.lexi(["sync", "--untracked"]).ok();
     let index = repo.read(".aindex");
