@@ -1,4 +1,4 @@
-//! Import resolution, and the relationship maps built on it.
+//! The resolver of imports, and the graph and relationship maps that are built on it.
 
 pub(crate) mod deps;
 pub(crate) mod maps;

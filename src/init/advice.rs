@@ -84,7 +84,8 @@ pub(crate) fn packaging(project: &Project) -> Result<Vec<Packaging>, ReadError> 
     manifests.sort_by_key(|entry| entry.path.components().count());
     let mut found: Vec<Packaging> = Vec::new();
     for entry in manifests {
-        let text = project.snapshot.text(entry)?.filter(|text| !text.contains(".aindex"));
+        let is_settled = |text: &String| text.contains(".aindex") || text.contains("\".*\"");
+        let text = project.snapshot.text(entry)?.filter(|text| !is_settled(text));
         let advice = text.and_then(|text| match entry.path.name() {
             "package.json" => Some(("npm tarball", npm_remedy(&text)?)),
             "Cargo.toml" => Some(("crate", cargo_remedy(&text)?)),

@@ -257,7 +257,7 @@ fn count_terms(text: &str, analyzer: &mut Analyzer) -> Vec<(Term, u8)> {
 /// A file's stem, or its folder's name where it stands for the folder.
 pub(super) fn telling_name(path: &RepoPath) -> &str {
     match (path.stem(), path.directory().rsplit('/').find(|name| !matches!(*name, "" | "src"))) {
-        ("index" | "mod" | "__init__" | "lib", Some(folder)) => folder,
+        (stem, Some(folder)) if stem != "main" && summary::is_entry_module(path) => folder,
         (stem, _) => stem,
     }
 }

@@ -8,8 +8,7 @@ use std::cmp::Reverse;
 
 use super::line::{code, enumerate, width};
 use super::role::{self, Role, role};
-use super::symbols::{self, ENTRY_STEMS};
-use super::{Directory, File, Subdirectory, abridge, known, test_file, words};
+use super::{Directory, File, Subdirectory, abridge, known, symbols, test_file, words};
 use crate::facts::Content;
 use crate::lang::Outline;
 use crate::text::inflected;
@@ -213,7 +212,7 @@ fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 fn is_entry(file: &File) -> bool {
-    ENTRY_STEMS.contains(&file.path.stem()) && file.facts.outline().is_some_and(role::is_code)
+    role::is_entry_module(&file.path) && file.facts.outline().is_some_and(role::is_code)
 }
 
 /// A page or a module that only gathers the others.

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::contents::{contents, listed};
 use super::line::{Line, code, width};
-use super::symbols::ENTRY_STEMS;
 use super::{Directory, File, known, role, words};
 use crate::path::RepoPath;
 use crate::snapshot::Entry;
@@ -127,7 +126,7 @@ fn is_entry(file: &File, directory: &RepoPath) -> bool {
         _ if role::is_markup(outline) => matches!(stem, "index" | "_index"),
         _ => {
             role::is_code(outline)
-                && (ENTRY_STEMS.contains(&stem)
+                && (role::is_entry_module(&file.path)
                     || stem == "package-info"
                     || stem == directory.name())
         }

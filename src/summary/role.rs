@@ -72,6 +72,15 @@ pub(crate) fn is_test(path: &RepoPath, outline: Option<&Outline>) -> bool {
         || stem.ends_with("_test") && path.extension() == Some("go")
 }
 
+/// Whether a file of this name stands for its folder.
+pub(crate) fn is_entry_module(path: &RepoPath) -> bool {
+    match path.stem().trim_end_matches(".d") {
+        // Elsewhere it is a module like any other, about some index.
+        "index" => !matches!(path.extension(), Some("c" | "cpp" | "go" | "h" | "py" | "rb" | "rs")),
+        stem => matches!(stem, "__init__" | "mod" | "lib" | "main"),
+    }
+}
+
 /// `name` without what marks it as a test's.
 pub(super) fn subject(name: &str) -> &str {
     let suffixes = [

@@ -7,12 +7,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::role::is_entry_module;
 use super::words::{is_same_name, letters, novel_first};
 use crate::lang::{Entity, EntityKind, Outline};
 use crate::path::RepoPath;
-
-/// Stems that stand for their folder.
-pub(super) const ENTRY_STEMS: &[&str] = &["__init__", "index", "mod", "lib", "main"];
 
 /// The size, as [`Symbol::size`] has it, from which a type can stand for its file.
 const TOWERING_SIZE: u32 = 3;
@@ -100,11 +98,7 @@ pub(super) fn secondary<'a>(others: &[Symbol<'a>]) -> Vec<&'a str> {
 /// What the file is named after: its stem, or its folder if it is an entry module.
 pub(super) fn topic(path: &RepoPath) -> &str {
     let stem = path.stem().trim_end_matches(".d");
-    if ENTRY_STEMS.contains(&stem) {
-        path.directory().rsplit('/').next().unwrap_or(stem)
-    } else {
-        stem
-    }
+    if is_entry_module(path) { path.directory().rsplit('/').next().unwrap_or(stem) } else { stem }
 }
 
 impl<'a> Symbol<'a> {

@@ -11,6 +11,7 @@ use crate::lang::{Binding, Entity, EntityKind};
 use crate::path::RepoPath;
 use crate::project::Project;
 use crate::snapshot::{Entry, ReadError};
+use crate::summary::is_entry_module;
 use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,7 +136,9 @@ fn rank(entity: &Entity, scope: &str) -> (Rank, Part) {
 /// The name by which other code knows the file as a whole.
 fn module_name(path: &RepoPath) -> &str {
     match path.stem() {
-        "index" | "__init__" | "mod" => path.directory().rsplit('/').next().unwrap_or_default(),
+        "index" | "__init__" | "mod" if is_entry_module(path) => {
+            path.directory().rsplit('/').next().unwrap_or_default()
+        }
         stem => stem,
     }
 }

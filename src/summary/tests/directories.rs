@@ -113,3 +113,13 @@ fn roles_follow_names_and_content() {
         assert_eq!(role(&file.path, &file.facts), expected, "{path}");
     }
 }
+
+#[test]
+fn only_on_the_web_does_an_index_file_speak_for_its_directory() {
+    let summaries = summarized(
+        "--- git/index.rs\n//! The staging area.\n--- git/mod.rs\n//! Talks to git.\n\
+         --- ui/index.ts\n/** Shared widgets. */\n\nexport {}\n",
+    );
+    assert!(summaries.starts_with("git/: Talks to git."), "{summaries}");
+    assert!(summaries.contains("ui/: Shared widgets."), "{summaries}");
+}
