@@ -1,9 +1,13 @@
 //! Shell scripts, read as Bash.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use super::builder::binding;
+use super::recovery::blanked;
 use super::walk::{Callee, Grammar, Step, Walk, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
@@ -18,13 +22,51 @@ const GRAMMAR: Grammar = Grammar {
     is_complete: false,
 };
 
+/// For a script in which one body's syntax makes the grammar lose the functions after it.
+const WITHOUT_BODIES: Grammar = Grammar { mend: without_bodies, ..GRAMMAR };
+
 pub(super) fn outline(text: &str, detail: Detail) -> Outline {
     let mut outline = GRAMMAR.outline(text, detail);
+    let functions = |outline: &Outline| {
+        outline.entities.iter().filter(|entity| entity.kind == EntityKind::Function).count()
+    };
+    if functions(&outline) < bodies(text).len() {
+        let other = WITHOUT_BODIES.outline(text, Detail::Declarations);
+        if functions(&other) > functions(&outline) {
+            outline.entities = other.entities;
+        }
+    }
     let exported: FxHashSet<_> = outline.exports.iter().map(|export| &export.name).collect();
     for entity in &mut outline.entities {
         entity.is_public = exported.contains(&entity.name);
     }
     outline
+}
+
+/// The outermost bodies that are laid out as usual, with `}` alone and as indented as the head.
+fn bodies(text: &str) -> Vec<Range<usize>> {
+    let (mut bodies, mut open, mut at) = (Vec::new(), None, 0);
+    for line in text.split_inclusive('\n') {
+        let (indent, code) = (line.len() - line.trim_start().len(), line.trim());
+        let is_head = code.strip_suffix('{').is_some_and(|head| {
+            !head.starts_with('#')
+                && (head.trim_end().ends_with("()") || head.starts_with("function "))
+        });
+        match open {
+            None if is_head => open = Some((indent, at + line.len())),
+            Some((outer, start)) if code == "}" && indent == outer => {
+                bodies.push(start..at);
+                open = None;
+            }
+            _ => {}
+        }
+        at += line.len();
+    }
+    bodies
+}
+
+fn without_bodies(text: &str) -> Cow<'_, str> {
+    blanked(text, bodies(text)).into()
 }
 
 fn visit<'a>(walk: &mut Walk<'a>, node: Node<'_>) -> Step<'a> {
@@ -106,5 +148,17 @@ export -f deploy
     #[test]
     fn commands_are_calls() {
         assert_snapshot!(calls("shell", "f() {\n  build \"$(version)\" | $PAGER\n}\n"), @"2:build 2:version");
+    }
+
+    #[test]
+    fn zsh_in_one_body_hides_no_later_function() {
+        let text = "first() {\n  if (( $+commands[ls] )) { print ${(Q)${(z)1}[1]//\\'/} } always { : }\n  for x (a b) ${(j:\":)x}\n}\n\
+                    second() {\n  :\n}\nfunction third {\n  :\n}\n";
+        let lines = |outline: super::Outline| {
+            Vec::from_iter(outline.entities.iter().map(|entity| (entity.start, entity.end)))
+        };
+        let expected = [(1, 4), (5, 7), (8, 10)];
+        assert_ne!(lines(super::GRAMMAR.outline(text, super::Detail::Declarations)), expected);
+        assert_eq!(lines(super::outline(text, super::Detail::Declarations)), expected);
     }
 }
