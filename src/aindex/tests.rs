@@ -117,7 +117,7 @@ fn ordinary_descriptions_are_not_escaped() {
         "Wraps `Vec<T>`, `__init__` and ``a`b``.",
         "my_var & co, R&D, snake_case_name and _private",
         "Matches *.rs when a < b, b > c or a * b is ~5 [sic].",
-        r"C:\Users, issue #1, https://example.com/a_b?c=1&d=2 and `x`",
+        r"C:\Users, ticket #1, https://example.com/a_b?c=1&d=2 and `x`",
     ];
     for description in descriptions {
         assert_eq!(row("a", description), format!("| `a` | 1 | {description} |"));

@@ -71,7 +71,7 @@ fn rewording_a_models_text_makes_it_a_persons() {
 #[test]
 fn a_rewrite_sorts_the_entries_and_keeps_every_comment() {
     let text = "# Header.\n\n# On z.\nz: Stays  as typed.  # Beside z.\n# On m.\nm:\n  # In m.\n  \
-                text: 'Issue #1.' # Beside m.\n\n# On gone.\ngone: Bye.\n# On old.\nold: Moves.\n# Footer.";
+                text: 'Ticket #1.' # Beside m.\n\n# On gone.\ngone: Bye.\n# On old.\nold: Moves.\n# Footer.";
     let text = edited(text, |draft| {
         draft.set(entry("m", "New: `m`.", "person"), true);
         draft.remove(&RepoPath::constant("gone"));
