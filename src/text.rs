@@ -53,6 +53,11 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
+/// Whether git has left a merge conflict in `text`.
+pub(crate) fn has_conflict(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("<<<<<<< "))
+}
+
 /// `noun`, in the plural unless `count` is one.
 pub(crate) fn inflected(noun: &str, count: usize) -> String {
     match noun.strip_suffix('y') {

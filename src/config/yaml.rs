@@ -34,7 +34,7 @@ pub(crate) fn parse_yaml<T: DeserializeOwned + Default>(
             .map_or_else(|| message.to_owned(), |start| format!("{start}expected a whole number"));
         let start = error.location().map(|place| text.floor_char_boundary(place.index()));
         let line = start.and_then(|start| text[..start].rsplit('\n').next().zip(text.get(start..)));
-        let help = if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
+        let help = if crate::text::has_conflict(text) {
             Some("resolve the merge conflict in this file".to_owned())
         } else if line
             .is_some_and(|(before, after)| before.contains('\t') || after.starts_with('\t'))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use tree_sitter::Node;
 
 use super::builder::binding;
-use super::recovery::blanked;
+use super::recovery::{blanked, lines};
 use super::walk::{Callee, Grammar, Step, Walk, children_of_kind, named_children};
 use super::{Detail, EntityKind, ImportKind, Outline};
 
@@ -45,22 +45,21 @@ pub(super) fn outline(text: &str, detail: Detail) -> Outline {
 
 /// The outermost bodies that are laid out as usual, with `}` alone and as indented as the head.
 fn bodies(text: &str) -> Vec<Range<usize>> {
-    let (mut bodies, mut open, mut at) = (Vec::new(), None, 0);
-    for line in text.split_inclusive('\n') {
+    let (mut bodies, mut open) = (Vec::new(), None);
+    for (line, place) in lines(text) {
         let (indent, code) = (line.len() - line.trim_start().len(), line.trim());
         let is_head = code.strip_suffix('{').is_some_and(|head| {
             !head.starts_with('#')
                 && (head.trim_end().ends_with("()") || head.starts_with("function "))
         });
         match open {
-            None if is_head => open = Some((indent, at + line.len())),
+            None if is_head => open = Some((indent, place.end)),
             Some((outer, start)) if code == "}" && indent == outer => {
-                bodies.push(start..at);
+                bodies.push(start..place.start);
                 open = None;
             }
             _ => {}
         }
-        at += line.len();
     }
     bodies
 }

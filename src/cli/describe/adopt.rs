@@ -65,10 +65,12 @@ pub fn edits(
     let state = State::load(workspace);
     let head_id = project.snapshot.status.commit.as_ref();
     let indexed_id = state.as_ref().and_then(|state| state.commit.as_ref());
-    let [head, indexed] = [head_id, indexed_id.filter(|&id| Some(id) != head_id)]
-        .map(|id| Commit::open(workspace, id?.as_str()));
     // The merge driver keeps our side's text where both sides changed one.
-    let parent = head_id.and_then(|id| Commit::open(workspace, &format!("{}^", id.as_str())));
+    let parent_id = workspace.git.as_ref().and_then(|git| git.resolve_commit("HEAD^").ok());
+    let parent_id = parent_id.as_ref();
+    let indexed_id = indexed_id.filter(|&id| ![head_id, parent_id].contains(&Some(id)));
+    let [head, parent, indexed] =
+        [head_id, parent_id, indexed_id].map(|id| Commit::open(workspace, id?.as_str()));
 
     let mut finds = vec![working_tree(editor, &fresh, head.as_ref(), state.as_ref())?];
     finds.extend(kept_copies(workspace));

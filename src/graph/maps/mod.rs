@@ -58,8 +58,7 @@ pub(crate) fn render_all(project: &Project) -> miette::Result<Vec<(RepoPath, Str
 /// may have a file of that name.
 pub(crate) fn is_rendered(path: &RepoPath, text: &str) -> bool {
     let parse = |(kind, format)| Map::parse(kind, format, text);
-    text.lines().any(|line| line.starts_with("<<<<<<< "))
-        || MapKind::of_file(path.as_str()).and_then(parse).is_some()
+    crate::text::has_conflict(text) || MapKind::of_file(path.as_str()).and_then(parse).is_some()
 }
 
 /// Every file with one that it uses without an import, sorted.
