@@ -15,8 +15,9 @@ impl Location {
     pub fn parse(words: &[&str]) -> Option<Self> {
         let word = words.first()?.replace('\\', "/");
         // Java's frames read `Class.method(File.java:12)`.
-        let word =
-            word.rsplit_once('(').filter(|(_, rest)| rest.contains(':')).map_or(&*word, |it| it.1);
+        let in_frame =
+            word.rsplit_once('(').filter(|(_, it)| it.contains(':') && !it.contains('/'));
+        let word = in_frame.map_or(&*word, |(_, place)| place);
         let word = word.trim_start_matches(['`', '"', '\'', '(']).trim_start_matches("./");
         // A drive or a scheme.
         let word = word.find(":/").map_or(word, |colon| &word[colon + 1..]);

@@ -208,3 +208,9 @@ fn a_stack_frame_names_its_file_and_the_entity_at_its_line() {
         assert_eq!(find(&fixture, frame)[0], "src/app/store.py Session::expire", "{frame}");
     }
 }
+
+#[test]
+fn a_path_may_hold_parentheses() {
+    let fixture = SERVER.replace("--- app/", "--- app/(shop)/");
+    assert_eq!(find(&fixture, "app/(shop)/store.py:6")[0], "app/(shop)/store.py Session::expire");
+}

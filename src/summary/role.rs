@@ -21,7 +21,6 @@ pub(crate) enum Role {
 #[rustfmt::skip]
 const TEST_FOLDERS: &[&str] = &[
     "test", "tests", "Tests", "__tests__", "__mocks__", "spec", "specs", "e2e", "testdata", "androidTest",
-    "cypress",
 ];
 
 pub(crate) fn role(path: &RepoPath, facts: &Facts) -> Role {
@@ -61,6 +60,8 @@ pub(crate) fn is_test(path: &RepoPath, outline: Option<&Outline>) -> bool {
         "test" if depth > 0 && path.extension() == Some("py") => {
             subject(path.stem()) != path.stem()
         }
+        // Also a maker of chips, with folders of drivers.
+        "cypress" => matches!(path.extension(), Some("js" | "jsx" | "mjs" | "ts" | "tsx")),
         "spec" | "specs" => has_tests || path.extension() == Some("rb"),
         _ => TEST_FOLDERS.contains(&name) || name.ends_with(".Tests") || name.starts_with("tests-"),
     };

@@ -197,7 +197,10 @@ pub(super) fn is_section_name(title: &str) -> bool {
 pub(super) fn is_bare_reference(text: &str) -> bool {
     if text.contains("://") {
         let mut words = text.split(' ').filter(|word| !word.contains("://"));
-        words.clone().nth(1).is_none() || words.all(|word| !word.starts_with(char::is_lowercase))
+        // In a script without capitals, any word may be prose.
+        let is_prose =
+            |word: &str| word.starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase());
+        words.clone().nth(1).is_none() || !words.any(is_prose)
     } else {
         !text.contains(' ') && text.trim_end_matches('.').contains(['.', '/'])
     }

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::described;
+use super::{Role, described, file, role};
 
 #[test]
 fn own_words_come_before_main_names() {
@@ -199,4 +199,20 @@ func Escape() {}
     base.rb: Function `route`. Uses `rack`.
     fish.go: Defines `Complete`, `Quote` and `Escape`.
     ");
+}
+
+#[test]
+fn prose_without_capitals_may_cite_a_link() {
+    let file = file("pay.py", "\"\"\"결제를 처리합니다 https://pay.example/docs\"\"\"\n");
+    assert!(file.description.starts_with("결제를 처리합니다"), "{}", file.description);
+}
+
+#[test]
+fn only_scripts_in_a_cypress_folder_are_tests() {
+    let role_of = |path| {
+        let file = file(path, "int x;\n");
+        role(&file.path, &file.facts)
+    };
+    assert_eq!(role_of("cypress/support/e2e.ts"), Role::Test);
+    assert_eq!(role_of("drivers/cypress/usb.c"), Role::Source);
 }
