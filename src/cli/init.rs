@@ -188,7 +188,9 @@ fn advise_on_git(args: &Args, report: &Report, ui: &Ui) {
             }
             _ => " Each other clone needs `lexi hooks install` once.",
         };
-        ui.note(format_args!("Next, review and commit these files.{teammates}"));
+        let has_unstaged = setup.edits.iter().any(init::Edit::is_of_tracked_file);
+        let how = if has_unstaged { ", with `git commit -a`" } else { "" };
+        ui.note(format_args!("Next, review and commit these files{how}.{teammates}"));
     }
 }
 

@@ -38,6 +38,14 @@ fn init_sets_everything_up_and_a_second_run_changes_nothing() {
 }
 
 #[test]
+fn a_tracked_file_that_init_extends_needs_commit_all() {
+    let repo = Sandbox::repository(&format!("{FIXTURE}--- .gitattributes\n*.png binary\n"));
+    repo.lexi(["init"]).ok().says("commit these files, with `git commit -a`.");
+    repo.git(["commit", "-qam", "Add indexes"]);
+    assert_eq!(repo.git(["status", "--porcelain"]), "");
+}
+
+#[test]
 fn a_dry_run_reports_the_same_and_writes_nothing() {
     let repo = Sandbox::repository(&format!("{FIXTURE}--- .github/dependabot.yml\n"));
     let flags = ["init", "--json", "--layout", "mirror", "--agents-md", "--github-workflow"];

@@ -54,6 +54,11 @@ impl Edit {
         }
     }
 
+    /// Whether it changes a tracked file, which is left unstaged and so misses a plain commit.
+    pub fn is_of_tracked_file(&self) -> bool {
+        self.standing == Some(Standing::Tracked)
+    }
+
     /// The command that the file needs before a commit takes it, if it needs one.
     pub fn command_to_add(&self) -> Option<&'static str> {
         match self.standing.filter(|_| !self.bytes.is_empty() && !self.is_staged())? {
