@@ -58,8 +58,11 @@ fn recurring(outline: &Outline) -> Vec<String> {
         return Vec::new();
     }
     let (mut counts, mut seen) = (IndexMap::<String, (String, usize)>::new(), FxHashSet::default());
+    // Private helpers come and go, so they count only in a file that shows little else.
+    let has_api = outline.entities.iter().filter(|it| it.is_public).count() >= MIN_DECLARATIONS;
     let entities = symbols::declarations(outline).map(|(entity, _)| entity);
-    for entity in entities.filter(|it| !it.is_test && seen.insert(&it.name)) {
+    let entities = entities.filter(|it| !it.is_test && (it.is_public || !has_api));
+    for entity in entities.filter(|it| seen.insert(&it.name)) {
         for word in
             words(&entity.name).filter(|word| word.len() > 2 && !ROUTINE.contains(&word.as_str()))
         {

@@ -119,3 +119,15 @@ proptest! {
         prop_assert!(description.chars().count() <= 200, "{description}");
     }
 }
+
+#[test]
+fn private_helpers_leave_the_topics_of_a_file_with_many_public_names_alone() {
+    let topics = ["cookie", "proxy", "redirect", "header", "socket", "timeout"];
+    let functions = topics.map(|topic| {
+        ["read", "write", "check"].map(|verb| format!("def {verb}_{topic}(): ...\n")).concat()
+    });
+    let before = file("client.py", &functions.concat()).description;
+    let helpers = ["a", "b", "c"].map(|it| format!("def _{it}_buffer(): ...\n")).concat();
+    assert!(before.contains("Topics: "), "{before}");
+    assert_eq!(file("client.py", &(functions.concat() + &helpers)).description, before);
+}
