@@ -82,7 +82,7 @@ impl RepoPath {
 
     /// The last component; empty for the root.
     pub fn name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        split_last(&self.0, b'/').map_or(&self.0, |(_, name)| name)
     }
 
     /// The name without its last extension. A leading dot starts no extension.
@@ -96,7 +96,7 @@ impl RepoPath {
 
     /// The parent directory without allocating; empty at the top level.
     pub fn directory(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(directory, _)| directory)
+        directory_of(&self.0)
     }
 
     pub fn parent(&self) -> Option<Self> {
@@ -158,11 +158,24 @@ impl RepoPath {
     }
 
     fn split_name(&self) -> (&str, Option<&str>) {
-        match self.name().rsplit_once('.') {
+        let name = self.name();
+        match split_last(name, b'.') {
             Some((stem, extension)) if !stem.is_empty() => (stem, Some(extension)),
-            _ => (self.name(), None),
+            _ => (name, None),
         }
     }
+}
+
+/// The directory that holds `path`; empty at the top level.
+pub(crate) fn directory_of(path: &str) -> &str {
+    split_last(path, b'/').map_or("", |(directory, _)| directory)
+}
+
+/// `str::rsplit_once` for an ASCII `separator`. Paths are split all the time, and are too short to
+/// repay the set-up of its search.
+fn split_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
 }
 
 fn is_plain_name(name: &str) -> bool {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::config::Treatment;
 use crate::lang::{Language, Outline};
-use crate::path::RepoPath;
+use crate::path::{RepoPath, directory_of};
 use crate::project::Project;
 use crate::snapshot::{Child, Entry, EntryKind, ReadError};
 
@@ -156,7 +156,8 @@ impl<'a> Files<'a> {
         self.project.facts(self.target(path.as_str())?).ok()?.into_outline()
     }
 
-    fn target(&self, path: &str) -> Option<&'a Entry> {
+    /// The file or symlink at exactly this path.
+    pub fn target(&self, path: &str) -> Option<&'a Entry> {
         Some(self.entry(self.id_at(path)?)).filter(|entry| entry.kind != EntryKind::Submodule)
     }
 
@@ -174,7 +175,7 @@ pub(crate) fn joined(directory: &str, relative: &str) -> Option<String> {
         match name {
             "" | "." => {}
             ".." if path.is_empty() => return None,
-            ".." => path.truncate(path.rfind('/').unwrap_or(0)),
+            ".." => path.truncate(directory_of(&path).len()),
             _ if path.is_empty() => path.push_str(name),
             _ => path.extend(["/", name]),
         }
@@ -185,7 +186,7 @@ pub(crate) fn joined(directory: &str, relative: &str) -> Option<String> {
 /// `directory` and each one above it, ending with the root.
 pub(super) fn upwards(directory: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::successors(Some(directory), |directory| {
-        (!directory.is_empty()).then(|| directory.rsplit_once('/').map_or("", |(above, _)| above))
+        (!directory.is_empty()).then(|| directory_of(directory))
     })
 }
 

@@ -97,7 +97,7 @@ pub fn decode_as<'a, T: Deserialize<'a>>(
 /// # Panics
 ///
 /// If `value` nests deeper than [`MAX_DEPTH`], so it is for values whose shape the caller fixes.
-pub(crate) fn encode_portable(value: &Value, delimiter: Delimiter) -> String {
+pub(crate) fn encode_portable(value: &impl serde::Serialize, delimiter: Delimiter) -> String {
     let tree = Tree::from_serialize(value).expect("the value nests no deeper than MAX_DEPTH");
     encode::write(&tree, &EncodeOptions::default().delimiter(delimiter), spec::Rules::PORTABLE)
 }

@@ -87,7 +87,7 @@ impl<'a> Declarables<'a> {
 
 /// Of several that answer to one selector: those imported, else those closest in the tree.
 fn nearest(files: &[Supplied<'_>], user: &Supplied<'_>, mut candidates: Vec<usize>) -> Vec<usize> {
-    let closeness = |at: &usize| match user.imported.contains(at) {
+    let closeness = |at: &usize| match user.imported.binary_search(at).is_ok() {
         true => usize::MAX,
         false => shared_folders(user.path, files[*at].path.as_str()),
     };

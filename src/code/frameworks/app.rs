@@ -22,6 +22,8 @@ pub(crate) struct App {
     pub framework: Option<Framework>,
     /// Some monorepos declare every dependency at their root.
     outer: Option<Arc<App>>,
+    /// Each folder of file-based routes, with the framework that reads it.
+    routers: Vec<(&'static dyn Conventions, &'static str)>,
 }
 
 pub(in crate::code) struct Apps {
@@ -60,7 +62,7 @@ impl Apps {
                 .or_else(|| detect(&package, INSTALLED))
                 .or_else(|| detect(&package, EXPECTED))
                 .or_else(|| outer?.framework);
-            Some(Arc::new(App { package, framework, outer: outer.cloned() }))
+            Some(Arc::new(App::new(package, framework, outer.cloned())))
         };
         self.slots(packages).get(folder)?.get_or_init(load).as_ref()
     }
@@ -80,6 +82,14 @@ impl Apps {
 }
 
 impl App {
+    fn new(package: Arc<Package>, framework: Option<Framework>, outer: Option<Arc<Self>>) -> Self {
+        let app = Self { package, framework, outer, routers: Vec::new() };
+        let routers = FRAMEWORKS.iter().flat_map(|&framework| {
+            framework.routed_folders(&app).iter().map(move |&folder| (framework, folder))
+        });
+        Self { routers: routers.collect(), ..app }
+    }
+
     pub fn folder(&self) -> &RepoPath {
         &self.package.folder
     }
@@ -126,9 +136,8 @@ impl App {
     fn router_of<'p>(&self, path: &'p RepoPath) -> Option<(&'static dyn Conventions, &'p str)> {
         let inner = self.inner(path);
         let inner = inner.strip_prefix("src/").unwrap_or(inner);
-        FRAMEWORKS.iter().find_map(|&framework| {
-            let below = |folder: &&str| inner.strip_prefix(folder)?.strip_prefix('/');
-            let rest = framework.routed_folders(self).iter().find_map(below)?;
+        self.routers.iter().find_map(|&(framework, folder)| {
+            let rest = inner.strip_prefix(folder)?.strip_prefix('/')?;
             Some((framework, &path.as_str()[..path.as_str().len() - rest.len() - 1]))
         })
     }

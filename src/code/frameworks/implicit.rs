@@ -32,7 +32,7 @@ pub(in crate::code) struct Supplied<'a> {
     /// The files that its imports name.
     pub linked: &'a [usize],
     /// The files that declare what it imports.
-    pub imported: &'a BTreeSet<usize>,
+    pub imported: &'a [usize],
     /// The components that it registers for every template, by tag.
     pub registered: &'a [(String, usize)],
 }

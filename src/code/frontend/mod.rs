@@ -29,8 +29,8 @@ use crate::snapshot::ReadError;
 pub(crate) struct FrontEnd<'a> {
     /// The files of front-end packages, and those that they reach by imports. Sorted by path.
     pub sources: Vec<Source<'a>>,
-    /// The sources that declare the values that each imports, seen through barrels.
-    imported: Vec<BTreeSet<usize>>,
+    /// The sources that declare the values that each imports, seen through barrels. Sorted.
+    imported: Vec<Vec<usize>>,
     /// Each source with one that a framework supplies to it without an import.
     implicit: Vec<(usize, usize)>,
 }
@@ -61,17 +61,21 @@ impl<'a> FrontEnd<'a> {
         Ok(Vec::from_iter(files.filter(|(user, used)| user != used).collect::<BTreeSet<_>>()))
     }
 
-    /// The sources that each one uses, with an import or without. Types are left out.
-    pub fn uses(&self) -> Vec<BTreeSet<usize>> {
+    /// The sources that each one uses, with an import or without, sorted. Types are left out.
+    pub fn uses(&self) -> Vec<Vec<usize>> {
         let mut uses = self.imported.clone();
-        self.implicit.iter().for_each(|&(user, used)| _ = uses[user].insert(used));
-        uses.iter_mut().enumerate().for_each(|(own, used)| _ = used.remove(&own));
+        self.implicit.iter().for_each(|&(user, used)| uses[user].push(used));
+        for (own, used) in uses.iter_mut().enumerate() {
+            used.retain(|&other| other != own);
+            used.sort_unstable();
+            used.dedup();
+        }
         uses
     }
 
     /// A component's name, or any other file's path, as a word. Names differ among the apps whose
     /// components use each other, and among those within the folder `together`.
-    pub fn names(&self, uses: &[BTreeSet<usize>], together: Option<&RepoPath>) -> Vec<String> {
+    pub fn names(&self, uses: &[Vec<usize>], together: Option<&RepoPath>) -> Vec<String> {
         names::of_all(&self.sources, uses, together)
     }
 
@@ -99,7 +103,7 @@ impl<'a> FrontEnd<'a> {
     }
 }
 
-fn implicit_uses(origins: &Origins<'_>, imported: &[BTreeSet<usize>]) -> Vec<(usize, usize)> {
+fn implicit_uses(origins: &Origins<'_>, imported: &[Vec<usize>]) -> Vec<(usize, usize)> {
     let sources = origins.sources;
     if sources.iter().all(|source| source.module.unbound == Unbound::default()) {
         return Vec::new();
@@ -141,6 +145,6 @@ fn read_sources<'a>(code: &'a Code<'a>) -> Result<Vec<Source<'a>>, ReadError> {
         let is_listed = |file: &FileId| project.scope.treat(files.path(*file)) == Treatment::Listed;
         wave = reached.copied().filter(|file| seen.insert(*file)).filter(is_listed).collect();
     }
-    sources.sort_by_key(|source| source.file);
+    sources.sort_unstable_by_key(|source| source.file);
     Ok(sources)
 }

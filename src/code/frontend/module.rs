@@ -99,7 +99,7 @@ impl Module {
 
 fn as_used(import: &Import, members: &[String]) -> Import {
     let named = |name: &str| Binding { name: name.to_owned(), ..Binding::default() };
-    let mut names = Vec::new();
+    let mut names = Vec::with_capacity(import.names.len());
     for binding in import.values() {
         let before = names.len();
         if binding.name == Binding::WHOLE && import.kind != ImportKind::Reexport {

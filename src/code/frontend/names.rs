@@ -1,6 +1,6 @@
 //! The names of components: a file's stem, with as much of its path as tells it apart.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ pub(crate) fn own_name(path: &RepoPath) -> &str {
 /// See [`super::FrontEnd::names`].
 pub(super) fn of_all(
     sources: &[Source<'_>],
-    uses: &[BTreeSet<usize>],
+    uses: &[Vec<usize>],
     together: Option<&RepoPath>,
 ) -> Vec<String> {
     // Each app, and the folder that is mapped as one, is known by its first component.
@@ -36,7 +36,8 @@ pub(super) fn of_all(
     }
     let mut members = BTreeMap::<_, Vec<_>>::new();
     components().for_each(|(at, _)| members.entry(groups.find(at)).or_default().push(at));
-    let mut names: Vec<_> = sources.iter().map(|source| word(source.path.as_str())).collect();
+    let path = |it: &Source| if it.is_component() { String::new() } else { word(it.path.as_str()) };
+    let mut names: Vec<_> = sources.iter().map(path).collect();
     for group in members.values() {
         let paths: Vec<_> = group.iter().map(|&at| &sources[at].path).collect();
         group.iter().zip(distinct(&paths)).for_each(|(&at, name)| names[at] = name);
@@ -47,11 +48,11 @@ pub(super) fn of_all(
 /// A different name for each of `paths`, in their order.
 fn distinct(paths: &[&RepoPath]) -> Vec<String> {
     // For each suffix, how many paths have it, and how many of those have nothing before it.
-    let mut counts = FxHashMap::<&str, (usize, usize)>::default();
+    let mut counts = FxHashMap::<&str, (u32, u32)>::default();
     for (suffix, is_whole) in paths.iter().flat_map(|path| candidates(path)) {
         let (all, whole) = counts.entry(suffix).or_default();
         *all += 1;
-        *whole += usize::from(is_whole);
+        *whole += u32::from(is_whole);
     }
     let name = |path: &&RepoPath| {
         let is_free = |&(suffix, is_whole): &(&str, bool)| match counts[suffix] {
@@ -65,7 +66,11 @@ fn distinct(paths: &[&RepoPath]) -> Vec<String> {
 
 /// `text` as one item of a space-separated list.
 pub(crate) fn word(text: &str) -> String {
-    text.replace("%20", "%2520").replace(' ', "%20")
+    if text.bytes().any(|byte| matches!(byte, b' ' | b'%')) {
+        text.replace("%20", "%2520").replace(' ', "%20")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// Shortest first, and with the extension only as a last resort.

@@ -18,7 +18,8 @@ pub(crate) struct Source<'a> {
     pub path: RepoPath,
     pub language: Language,
     pub app: Option<&'a App>,
-    pub module: Module,
+    /// Boxed, because lists of sources are gathered and sorted.
+    pub module: Box<Module>,
     pub kind: Kind,
     pub route: Option<Route>,
     pub problem: Option<ParseProblem>,
@@ -34,7 +35,7 @@ impl<'a> Source<'a> {
         let (files, entry) = (code.files(), code.files().entry(file));
         let (path, app) = (&entry.path, code.app_of(&entry.path));
         let Some((language, outline)) = Self::outline(code, entry)? else { return Ok(None) };
-        let module = Module::new(&outline, app);
+        let module = Box::new(Module::new(&outline, app));
         let route = app.and_then(|app| app.route(path, language));
         let kind = match app.filter(|app| app.framework.is_some()) {
             Some(app) => {

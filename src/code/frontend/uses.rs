@@ -23,8 +23,8 @@ struct Found {
 }
 
 impl<'a> Origins<'a> {
-    /// The sources that declare what `source` imports as values.
-    pub fn of_imports(&self, source: &'a Source<'a>) -> BTreeSet<usize> {
+    /// The sources that declare what `source` imports as values, sorted.
+    pub fn of_imports(&self, source: &'a Source<'a>) -> Vec<usize> {
         let mut found = Found::default();
         for (import, targets) in source.imports().filter(|(import, _)| !import.is_type_only) {
             for target in targets {
@@ -51,7 +51,7 @@ impl<'a> Origins<'a> {
                 }
             }
         }
-        self.positions(found.files.iter()).into_iter().collect()
+        self.positions(found.files.iter())
     }
 
     /// The components that `source` registers for every template, by tag.

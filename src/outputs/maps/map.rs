@@ -1,7 +1,8 @@
 //! A map as fields and tables, and its text in TOON and JSON.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map as Object, Value, json};
 
 use crate::config::MapFormat;
@@ -55,9 +56,15 @@ pub(super) struct Map {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Table {
     pub schema: Schema,
-    /// Whole rows, by their key.
-    pub rows: BTreeMap<Vec<String>, Vec<String>>,
+    /// Sorted by their keys, which all differ.
+    pub rows: Vec<Vec<String>>,
 }
+
+/// A map, a table or some cells of a row, as one format writes it.
+struct Written<T>(T, MapFormat);
+
+/// Cells with the names of their columns.
+struct Cells<'a>(&'a [&'static str], &'a [String]);
 
 impl MapKind {
     pub const ALL: [Self; 4] =
@@ -100,6 +107,10 @@ impl Schema {
     const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
     }
+
+    pub fn key(self, row: &[String]) -> &[String] {
+        &row[..self.key_length]
+    }
 }
 
 pub(super) fn is_list(column: &str) -> bool {
@@ -109,8 +120,10 @@ pub(super) fn is_list(column: &str) -> bool {
 /// The cell that holds `words`, sorted. No word may hold a space.
 pub(super) fn list(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let words: Vec<_> = words.into_iter().collect();
-    let sorted: BTreeSet<_> = words.iter().map(AsRef::as_ref).collect();
-    Vec::from_iter(sorted).join(" ")
+    let mut sorted: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    sorted.sort_unstable();
+    sorted.dedup();
+    sorted.join(" ")
 }
 
 pub(super) fn words(cell: &str) -> impl Iterator<Item = &str> {
@@ -118,22 +131,18 @@ pub(super) fn words(cell: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Table {
+    /// Of several rows with one key, the last stands.
     pub fn new(schema: Schema, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let keyed = rows.into_iter().map(|row| (row[..schema.key_length].to_vec(), row));
-        Self { schema, rows: keyed.collect() }
+        let mut rows = Vec::from_iter(rows);
+        rows.reverse();
+        rows.sort_by(|a, b| schema.key(a).cmp(schema.key(b)));
+        rows.dedup_by(|a, b| schema.key(a) == schema.key(b));
+        Self { schema, rows }
     }
 
-    fn to_value(&self, format: MapFormat) -> Value {
-        let cell = |(&column, text): (&&str, &String)| match format {
-            MapFormat::Json if is_list(column) => (column.to_owned(), words(text).collect()),
-            _ => (column.to_owned(), Value::from(text.as_str())),
-        };
-        let cells = |row| self.schema.columns.iter().zip(row).map(cell);
-        if self.schema == COMPONENTS && format == MapFormat::Json {
-            let rows = self.rows.values();
-            return rows.map(|row| (&row[0], Value::from_iter(cells(row).skip(1)))).collect();
-        }
-        self.rows.values().map(|row| Value::Object(cells(row).collect())).collect()
+    pub fn row(&self, key: &[String]) -> Option<&Vec<String>> {
+        let found = self.rows.binary_search_by(|row| self.schema.key(row).cmp(key));
+        found.ok().map(|position| &self.rows[position])
     }
 
     fn from_value(schema: Schema, value: Option<Value>) -> Option<Self> {
@@ -159,7 +168,7 @@ impl Table {
     /// Of the components table: the total, a count for each type, and the number of uses.
     fn statistics(&self) -> Value {
         let mut types = BTreeMap::<_, usize>::new();
-        for row in self.rows.values() {
+        for row in &self.rows {
             let plural = if row[2] == "ui" { "ui".to_owned() } else { format!("{}s", row[2]) };
             *types.entry(plural).or_default() += 1;
         }
@@ -173,7 +182,7 @@ impl Table {
 
     /// Of the components table: the number of uses.
     pub fn relationships(&self) -> usize {
-        self.rows.values().map(|row| words(&row[4]).count()).sum()
+        self.rows.iter().map(|row| words(&row[4]).count()).sum()
     }
 }
 
@@ -187,16 +196,12 @@ impl Map {
     }
 
     pub fn render(&self, format: MapFormat, delimiter: Delimiter) -> String {
-        let mut object = self.fields.clone();
-        for table in self.tables.iter().filter(|it| !it.schema.is_optional || !it.rows.is_empty()) {
-            object.insert(table.schema.name.to_owned(), table.to_value(format));
-        }
-        object.extend(self.table(COMPONENTS).map(|it| ("statistics".to_owned(), it.statistics())));
-        let value = Value::Object(object);
-        match format {
-            MapFormat::Toon => toon::encode_portable(&value, delimiter) + "\n",
-            MapFormat::Json => format!("{value:#}\n"),
-        }
+        let map = Written(self, format);
+        let text = match format {
+            MapFormat::Toon => toon::encode_portable(&map, delimiter),
+            MapFormat::Json => serde_json::to_string_pretty(&map).expect("every key is a string"),
+        };
+        text + "\n"
     }
 
     /// `None` unless `text` is a map of this kind.
@@ -231,5 +236,46 @@ impl Map {
             _ => fields.is_empty(),
         };
         is_whole.then_some(Self { kind, fields, tables })
+    }
+}
+
+impl Serialize for Written<&Map> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self(map, format), mut object) = (self, serializer.serialize_map(None)?);
+        map.fields.iter().try_for_each(|(key, value)| object.serialize_entry(key, value))?;
+        for table in map.tables.iter().filter(|it| !it.schema.is_optional || !it.rows.is_empty()) {
+            object.serialize_entry(table.schema.name, &Written(table, *format))?;
+        }
+        if let Some(components) = map.table(COMPONENTS) {
+            object.serialize_entry("statistics", &components.statistics())?;
+        }
+        object.end()
+    }
+}
+
+impl Serialize for Written<&Table> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(Table { schema, rows }, format) = self;
+        let cells = |first: usize, row| Written(Cells(&schema.columns[first..], row), format);
+        if *schema == COMPONENTS && format == MapFormat::Json {
+            serializer.collect_map(rows.iter().map(|row| (&row[0], cells(1, &row[1..]))))
+        } else {
+            serializer.collect_seq(rows.iter().map(|row| cells(0, row)))
+        }
+    }
+}
+
+impl Serialize for Written<Cells<'_>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(Cells(columns, cells), format) = self;
+        let mut object = serializer.serialize_map(Some(cells.len()))?;
+        for (column, cell) in columns.iter().zip(*cells) {
+            if *format == MapFormat::Json && is_list(column) {
+                object.serialize_entry(column, &Vec::from_iter(words(cell)))?;
+            } else {
+                object.serialize_entry(column, cell)?;
+            }
+        }
+        object.end()
     }
 }

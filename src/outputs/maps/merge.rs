@@ -32,9 +32,10 @@ fn merge_tables(base: Option<&Table>, ours: &Table, theirs: &Table) -> Table {
     let schema = ours.schema;
     // Such a row exists for as long as it has a user, and its users are its last cell.
     let lives_by_users = schema == PACKAGES || schema == ENV;
-    let keys: BTreeSet<_> = ours.rows.keys().chain(theirs.rows.keys()).collect();
+    let keys: BTreeSet<_> =
+        ours.rows.iter().chain(&theirs.rows).map(|row| schema.key(row)).collect();
     let rows = keys.into_iter().filter_map(|key| {
-        let base = base.and_then(|base| base.rows.get(key));
+        let base = base.and_then(|base| base.row(key));
         let cell = |position: usize, ours: &str, theirs: &str| {
             let base = base.map(|base| base[position].as_str());
             if is_list(schema.columns[position]) {
@@ -43,7 +44,7 @@ fn merge_tables(base: Option<&Table>, ours: &Table, theirs: &Table) -> Table {
                 pick(base, ours, theirs).to_owned()
             }
         };
-        let row: Vec<_> = match (ours.rows.get(key), theirs.rows.get(key)) {
+        let row: Vec<_> = match (ours.row(key), theirs.row(key)) {
             (Some(ours), Some(theirs)) => {
                 (0..ours.len()).map(|at| cell(at, &ours[at], &theirs[at])).collect()
             }

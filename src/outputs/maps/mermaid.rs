@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::map::{COMPONENTS, EXTERNAL, Map, words};
 
 pub(super) fn render(usage: &Map) -> String {
-    let rows = |schema| usage.table(schema).into_iter().flat_map(|table| table.rows.values());
+    let rows = |schema| usage.table(schema).into_iter().flat_map(|table| &table.rows);
     let mut text = "flowchart LR\n".to_owned();
     // Names make poor ids: `end` is a keyword, and `[id]` a shape.
     let mut ids = BTreeMap::new();

@@ -78,7 +78,7 @@ impl Output for Maps {
     fn listed(&self, path: &RepoPath, text: &str) -> Option<BTreeSet<String>> {
         let (kind, format) = MapKind::of_file(path.as_str())?;
         let map = Map::parse_miscounted(kind, format, text)?;
-        let rows = map.table(map::COMPONENTS).into_iter().flat_map(|table| table.rows.values());
+        let rows = map.table(map::COMPONENTS).into_iter().flat_map(|table| &table.rows);
         Some(rows.map(|row| row[1].clone()).collect())
     }
 
@@ -115,9 +115,14 @@ fn changes_that_show(code: &Code<'_>, sources: &[Change]) -> Vec<Cause> {
 /// Every map that `sync` keeps, by its path.
 fn render_all(code: &Code<'_>) -> miette::Result<Vec<(RepoPath, String)>> {
     let (project, settings) = (code.project, &code.project.config.graph);
-    let mut rendered = BTreeMap::new();
-    if !settings.formats.is_empty() {
-        for set in Mapper::new(code)?.by_package(&RepoPath::root()) {
+    if settings.formats.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mapper = Mapper::new(code)?;
+    let sets = mapper.by_package(&RepoPath::root());
+    let render = || {
+        let mut rendered = BTreeMap::new();
+        for set in sets {
             let folder = project.scope.map_folder(&set.home);
             for &format in &settings.formats {
                 for (name, text) in set.render(format, settings.delimiter) {
@@ -125,8 +130,10 @@ fn render_all(code: &Code<'_>) -> miette::Result<Vec<(RepoPath, String)>> {
                 }
             }
         }
-    }
-    Ok(rendered.into_iter().collect())
+        Ok(rendered.into_iter().collect())
+    };
+    // Freeing a large front end takes as long as rendering its maps.
+    rayon::join(render, || drop(mapper)).0
 }
 
 /// Whether `text` is what lexi could have written to the map called `file_name`.

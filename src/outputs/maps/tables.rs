@@ -13,8 +13,8 @@ use crate::project::Project;
 
 /// Each list but `cycles` has one item for each source of the front end.
 pub(super) struct Relations {
-    uses: Vec<BTreeSet<usize>>,
-    used_by: Vec<BTreeSet<usize>>,
+    uses: Vec<Vec<usize>>,
+    used_by: Vec<Vec<usize>>,
     names: Vec<String>,
     cycles: Vec<Vec<usize>>,
     /// The position among `cycles` of the one that each source is in.
@@ -37,10 +37,9 @@ impl Relations {
         let uses = front_end.uses();
         let (names, cycles) =
             rayon::join(|| front_end.names(&uses, together), || front_end.cycles());
-        let (mut used_by, mut cycle_of) =
-            (vec![BTreeSet::new(); uses.len()], vec![None; uses.len()]);
+        let (mut used_by, mut cycle_of) = (vec![Vec::new(); uses.len()], vec![None; uses.len()]);
         for (user, used) in uses.iter().enumerate() {
-            used.iter().for_each(|&used| _ = used_by[used].insert(user));
+            used.iter().for_each(|&used| used_by[used].push(user));
         }
         for (position, cycle) in cycles.iter().enumerate() {
             cycle.iter().for_each(|&at| cycle_of[at] = Some(position));
@@ -78,7 +77,7 @@ impl<'a> Selection<'a> {
         &self.relations.names[at]
     }
 
-    fn only_components(&self, all: &'a BTreeSet<usize>) -> impl Iterator<Item = usize> + use<'a> {
+    fn only_components(&self, all: &'a [usize]) -> impl Iterator<Item = usize> + use<'a> {
         let sources = self.all;
         all.iter().copied().filter(move |&at| sources[at].is_component())
     }

@@ -252,7 +252,8 @@ impl<'a> Search<'a> {
         let path = joined(folder, relative)?;
         let is_folder = matches!(relative.rsplit('/').next(), Some("" | "." | ".."));
         let may_be_emitted = SOURCES.iter().any(|(emitted, _)| path.ends_with(emitted));
-        let exact = self.files.at("", &path).filter(|_| !(may_be_emitted && self.is_typescript()));
+        let exact = self.files.target(&path).filter(|_| !(may_be_emitted && self.is_typescript()));
+        let exact = exact.map(|entry| entry.path.clone());
         let style = || self.is_url.then(|| self.style_sheet(&path))?;
         // Most imports only leave out an extension, which is found far sooner without oxc.
         let with_extension = || {

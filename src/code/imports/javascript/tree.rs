@@ -16,12 +16,12 @@ use crate::path::RepoPath;
 const ROOT: &str = if cfg!(windows) { r"C:\repository" } else { "/repository" };
 
 /// The files outside `node_modules`, sorted. A committed package is still a package.
-#[derive(Default)]
 pub(super) struct Paths(Vec<RepoPath>);
 
 #[derive(Default)]
 pub(super) struct Tree {
-    paths: Paths,
+    files: FxHashSet<RepoPath>,
+    folders: FxHashSet<RepoPath>,
     texts: FxHashMap<RepoPath, String>,
     /// From a path below `node_modules` to a package's folder, for a tsconfig's `extends`.
     links: FxHashMap<String, String>,
@@ -35,17 +35,6 @@ impl Paths {
     pub fn iter(&self) -> impl Iterator<Item = &RepoPath> {
         self.0.iter()
     }
-
-    fn metadata(&self, path: &str) -> Option<FileMetadata> {
-        let rest = &self.0[self.0.partition_point(|file| file.as_str() < path)..];
-        if rest.first()?.as_str() == path {
-            return Some(FileMetadata::new(true, false, false));
-        }
-        let prefix = format!("{path}/");
-        let inside = rest.get(rest.partition_point(|file| file.as_str() < prefix.as_str()));
-        (path.is_empty() || inside?.is_within(path))
-            .then_some(FileMetadata::new(false, true, false))
-    }
 }
 
 impl Tree {
@@ -56,7 +45,11 @@ impl Tree {
         let members = npm.all().filter(|package| npm.workspace_of(package).is_some());
         let links = members
             .filter_map(|it| Some((format!("node_modules/{}", it.name()?), it.folder.to_string())));
-        Self { paths, texts, links: links.collect() }
+        let mut folders = FxHashSet::default();
+        for siblings in paths.0.chunk_by(|a, b| a.directory() == b.directory()) {
+            siblings[0].ancestors().all(|folder| folders.insert(folder));
+        }
+        Self { files: paths.0.into_iter().collect(), folders, texts, links: links.collect() }
     }
 
     /// The repository path of `path`, through any link.
@@ -91,13 +84,14 @@ impl FileSystem for Tree {
         }
         let path = self.locate(path)?;
         let is_scope = path.strip_prefix("node_modules/@").is_some_and(|rest| !rest.contains('/'));
-        if path == "node_modules" || is_scope {
+        if path == "node_modules" || is_scope || self.folders.contains(&*path) {
             return Ok(folder);
         }
         // A manifest that does not parse would fail every import below it.
         let is_broken =
             path.rsplit('/').next() == Some("package.json") && !self.texts.contains_key(&*path);
-        self.paths.metadata(&path).filter(|_| !is_broken).ok_or(io::ErrorKind::NotFound.into())
+        let is_file = self.files.contains(&*path) && !is_broken;
+        is_file.then(|| FileMetadata::new(true, false, false)).ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn symlink_metadata(&self, path: &Path) -> io::Result<FileMetadata> {
@@ -119,17 +113,19 @@ impl FileSystem for Tree {
 }
 
 pub(super) fn absolute(path: &str) -> PathBuf {
-    let mut absolute = PathBuf::from(ROOT);
+    let mut absolute = PathBuf::with_capacity(ROOT.len() + 1 + path.len());
+    absolute.push(ROOT);
     absolute.extend(path.split_terminator('/'));
     absolute
 }
 
 pub(super) fn relative(path: &Path) -> Option<String> {
-    let names = path.strip_prefix(ROOT).ok()?.components().map(|component| match component {
-        Component::Normal(name) => name.to_str(),
-        _ => None,
-    });
-    Some(names.collect::<Option<Vec<_>>>()?.join("/"))
+    let mut relative = String::with_capacity(path.as_os_str().len());
+    for component in path.strip_prefix(ROOT).ok()?.components() {
+        let Component::Normal(name) = component else { return None };
+        relative.extend([if relative.is_empty() { "" } else { "/" }, name.to_str()?]);
+    }
+    Some(relative)
 }
 
 /// Whether a tsconfig may extend or refer to `path`, as to `typescript-config/base.json`.

@@ -34,7 +34,7 @@ fn rows(schema: Schema, fixture: &str) -> Vec<Vec<String>> {
         let (kind, format) = MapKind::of_file(path.name()).unwrap();
         Map::parse(kind, format, text).unwrap().table(schema).cloned()
     });
-    tables.flat_map(|table| table.rows.into_values()).collect()
+    tables.flat_map(|table| table.rows).collect()
 }
 
 fn table(schema: Schema, fixture: &str) -> String {
