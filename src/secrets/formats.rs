@@ -1,10 +1,5 @@
 //! The table of secrets that can be recognised, each by the marker that stands before it.
 
-use std::ops::Range;
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-
 use super::shapes::Shape::{self, *};
 
 pub(super) const PRIVATE_KEY: &str = "a private key";
@@ -81,19 +76,3 @@ pub(super) const FORMATS: &[Format] = &[
     format("a Vault token", &["hvs.", "hvb."], Token(90, ANY, "_-")),
     format("a webhook signing secret", &["whsec_"], Token(32, ANY, "+/=")),
 ];
-
-/// Where each marker is in `text`, in order, with its format.
-pub(super) fn markers_in(text: &str) -> impl Iterator<Item = (Range<usize>, &'static Format)> {
-    static MARKERS: LazyLock<(AhoCorasick, Vec<&Format>)> = LazyLock::new(|| {
-        let rows = FORMATS.iter().flat_map(|row| row.markers.iter().map(move |it| (*it, row)));
-        let (markers, formats): (Vec<_>, Vec<_>) = rows.unzip();
-        // Left to itself the crate picks a slower automaton for this many patterns.
-        let automaton = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            .kind(Some(AhoCorasickKind::DFA))
-            .build(markers);
-        (automaton.expect("short literals are within every limit"), formats)
-    });
-    let (automaton, formats) = &*MARKERS;
-    automaton.find_iter(text).map(|found| (found.range(), formats[found.pattern().as_usize()]))
-}

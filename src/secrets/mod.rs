@@ -11,6 +11,7 @@
 mod files;
 mod formats;
 mod heuristics;
+mod markers;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -91,13 +92,13 @@ impl fmt::Display for Finding {
     }
 }
 
-/// One pass of an automaton finds the markers, and only the bytes around those are read again.
+/// One pass finds the markers, and only the bytes around those are read again.
 fn find(text: &str) -> Vec<Secret> {
     let mut secrets = Vec::new();
     // The line of the latest secret is remembered, as a bundle may have thousands on one line.
     let (mut line, mut line_end, mut is_waived) = (0, 0, false);
     let mut covered = 0;
-    for (marker, format) in formats::markers_in(text) {
+    for (marker, format) in markers::find(text) {
         if marker.start < covered {
             continue;
         }
