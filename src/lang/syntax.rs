@@ -22,11 +22,15 @@ pub(super) fn parse(text: &str, grammar: &tree_sitter::Language) -> Option<Tree>
     }
     // Tree-sitter reports progress once in 100 steps, and real code takes about a step a byte.
     let mut reports_left = (500 + text.len() / 16).min(100_000);
-    let chunks_left = Cell::new(4_000 + 32 * (text.len() / CHUNK_BYTES));
-    let mut read = |offset: usize, _| {
-        chunks_left.set(chunks_left.get().saturating_sub(1));
-        let rest = text.as_bytes().get(offset..).filter(|_| chunks_left.get() > 0);
-        rest.map_or(&[][..], |rest| &rest[..rest.len().min(CHUNK_BYTES)])
+    let chunks_left = Cell::<usize>::new(4_000 + 32 * (text.len() / CHUNK_BYTES));
+    let mut read = |offset: usize, _| -> &[u8] {
+        let rest = text.as_bytes().get(offset..).unwrap_or_default();
+        match chunks_left.replace(chunks_left.get().saturating_sub(1)) {
+            0 => &[],
+            // A scanner may be looking for the end of a line, and overlook the end of the text.
+            1 => b"\n",
+            _ => &rest[..rest.len().min(CHUNK_BYTES)],
+        }
     };
     let mut progress = |_: &ParseState| {
         reports_left = reports_left.saturating_sub(1);

@@ -88,7 +88,12 @@ fn repaired(text: &str) -> String {
     lines(text).for_each(|(line, range)| {
         newer_syntax(line, &text[range.start..], &mut bytes[range.start..])
     });
-    String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned())
+    let mut repaired = String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned());
+    // The grammar's scanner skips an annotation up to white space, and for ever if there is none.
+    if repaired.rsplit('\n').next().is_some_and(|last_line| last_line.contains('@')) {
+        repaired.push('\n');
+    }
+    repaired
 }
 
 /// Rewrites what Kotlin 2 added, on one `line`. `rest` and its copy, `bytes`, start where it does.

@@ -270,6 +270,15 @@ fn deep_trees_are_reported() {
 }
 
 #[test]
+fn kotlin_may_end_in_the_middle_of_an_annotation() {
+    for text in ["class A\n@B", "val a = 1\n@B", "val a = 1\n@B(c d", "class A\n@B class C"] {
+        let outline = crate::lang::outline(text, Some(language("kotlin")), Detail::References);
+        assert!(!outline.entities.is_empty(), "{text}");
+        assert_lines_exist(&outline, text);
+    }
+}
+
+#[test]
 #[ignore = "takes minutes; run it after changing a parser or a grammar"]
 fn every_language_takes_every_piece_repeated() {
     for language in languages() {
