@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use miette::{WrapErr, miette};
 
@@ -11,6 +11,11 @@ use crate::path::RepoPath;
 
 /// The oldest git that has every option that lexi passes.
 const MINIMUM_VERSION: (u32, u32) = (2, 34);
+
+/// Git failed and gave no reason, which is how some of its commands answer no.
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("git failed with {0}")]
+pub(super) struct SilentFailure(ExitStatus);
 
 impl Repository {
     /// Fails if the `git` program is too old. It costs a process, so commits don't call it.
@@ -98,7 +103,7 @@ pub(super) fn output(command: &mut Command, input: &[u8]) -> miette::Result<Vec<
         return Ok(finished.stdout);
     }
     Err(match String::from_utf8_lossy(&finished.stderr).trim() {
-        "" => miette!("git failed with {}", finished.status),
+        "" => SilentFailure(finished.status).into(),
         message => {
             let error = miette!("git: {}", message.trim_start_matches("fatal: "));
             // An old git answers an option that it lacks with its whole usage text.

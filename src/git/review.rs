@@ -7,6 +7,7 @@ use gix::bstr::ByteSlice;
 use jiff::Timestamp;
 use miette::{IntoDiagnostic, WrapErr, miette};
 
+use super::program::SilentFailure;
 use super::{Repository, commit_object_id};
 use crate::pack::review::Commit;
 use crate::snapshot::CommitId;
@@ -19,13 +20,17 @@ impl Repository {
         if other == *tip {
             return Ok(other);
         }
-        let base = self.run(["merge-base", other.as_str(), tip.as_str()], b"").map_err(|_| {
-            miette!(
-                help = "in a shallow clone, run `git fetch --unshallow` first",
-                "`{}` has no history in common with the commit that is read",
-                printable(revision)
-            )
-        })?;
+        let base =
+            self.run(["merge-base", other.as_str(), tip.as_str()], b"").map_err(|error| {
+                if !error.is::<SilentFailure>() {
+                    return error;
+                }
+                miette!(
+                    help = "in a shallow clone, run `git fetch --unshallow` first",
+                    "`{}` has no history in common with the commit that is read",
+                    printable(revision)
+                )
+            })?;
         Ok(CommitId::new(base.trim().to_str_lossy().into_owned()))
     }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::mcp::Client;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LEXI, Sandbox};
 
 const SHOP: &str = "
 --- src/Cart.java
@@ -111,4 +111,16 @@ fn a_base_that_cannot_be_found_says_what_to_do() {
     sandbox.lexi(["diff"]).exits(2).says("lexi diff develop");
     sandbox.lexi(["diff", "mian"]).exits(2).says("unknown revision `mian`");
     Sandbox::folder(SHOP).lexi(["diff"]).exits(2).says("needs a git repository");
+}
+
+#[test]
+fn a_missing_git_is_not_taken_for_a_missing_merge_base() {
+    let sandbox = branched();
+    let mut without_git = sandbox.command(LEXI);
+    without_git.env("PATH", sandbox.path("nowhere")).args(["diff", "main"]);
+    sandbox.run(&mut without_git, b"").exits(2).says("cannot run git");
+
+    sandbox.git(["checkout", "-q", "--orphan", "apart"]);
+    sandbox.commit_all("Apart");
+    sandbox.lexi(["diff", "main"]).exits(2).says("`main` has no history in common");
 }
