@@ -116,9 +116,12 @@ impl Page {
         if let Some((_, heading)) = &mut self.open {
             heading.push_str(head(text, MAX_PHRASE_BYTES * 4));
         } else if self.phrases.len() < MAX_PHRASES {
-            // Between a block's braces, Razor's code needs no `@`.
-            let is_code =
-                |line: &&str| engine == Engine::Razor && line.contains(['{', '}', ';', '=']);
+            let is_code = |line: &&str| match engine {
+                // Between a block's braces, Razor's code needs no `@`.
+                Engine::Razor => line.contains(['{', '}', ';', '=']),
+                // Angular's blocks, such as `@if (open) {` and `} @else {`.
+                _ => line.trim_start().starts_with(['@', '}']),
+            };
             let lines =
                 Vec::from_iter(head(text, MAX_PHRASE_BYTES * 8).lines().filter(|it| !is_code(it)));
             self.phrases.extend(phrase(&lines.join(" ")).filter(|it| it.len() > "else".len()));

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::{described, summarized};
+use super::{described, file, summarized};
 
 #[test]
 fn a_model_has_its_table_and_relations() {
@@ -192,4 +192,12 @@ class LoginController < ApplicationController; end
     app/: Holds `controllers/` and `views/`.
     ./: In `app/`: holds `controllers/` and `views/`.
     "#);
+}
+
+#[test]
+fn the_blocks_of_an_angular_template_are_not_among_its_phrases() {
+    let text =
+        "<div>\n@if (notes()) {\n<p>Your notes</p>\n} @else {\n<p>Nothing yet</p>\n}\n</div>\n";
+    let description = file("notes.component.html", text).description;
+    assert!(description.ends_with("shows \"Your notes\" and \"Nothing yet\"."), "{description}");
 }

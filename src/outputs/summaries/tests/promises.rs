@@ -122,12 +122,13 @@ proptest! {
 
 #[test]
 fn private_helpers_leave_the_topics_of_a_file_with_many_public_names_alone() {
-    let topics = ["cookie", "proxy", "redirect", "header", "socket", "timeout"];
+    let topics = "cookie proxy redirect header socket timeout stream retry".split(' ');
     let functions = topics.map(|topic| {
         ["read", "write", "check"].map(|verb| format!("def {verb}_{topic}(): ...\n")).concat()
     });
-    let before = file("client.py", &functions.concat()).description;
+    let functions: String = functions.collect();
+    let before = file("client.py", &functions).description;
     let helpers = ["a", "b", "c"].map(|it| format!("def _{it}_buffer(): ...\n")).concat();
     assert!(before.contains("Topics: "), "{before}");
-    assert_eq!(file("client.py", &(functions.concat() + &helpers)).description, before);
+    assert_eq!(file("client.py", &(functions + &helpers)).description, before);
 }
