@@ -45,7 +45,8 @@ jobs:
 
       - name: Install the toolchain
         run: |
-          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+          rustup toolchain install stable --profile minimal --target "$TARGET" \
+            --component llvm-tools --no-self-update
           rustup default stable
           python -m pip install 'maturin>=1.9,<2'
       - name: Install the musl C compiler
@@ -54,6 +55,14 @@ jobs:
           sudo apt-get update && sudo apt-get install --yes musl-tools
           echo "CC_${TARGET//-/_}=musl-gcc" >>"$GITHUB_ENV"
 
+      - name: Record a profile to optimise by
+        if: runner.os != 'Windows'
+        run: |
+          projects=(sphinx-doc/sphinx trpc/trpc honojs/hono gin-gonic/gin tokio-rs/tokio
+            google/gson serilog/serilog sinatra/sinatra libuv/libuv)
+          .github/profile.sh "$TARGET" "$RUNNER_TEMP/lexi.profdata" \
+            "${projects[@]/#/https://github.com/}"
+          echo "RUSTFLAGS=-Cprofile-use=$RUNNER_TEMP/lexi.profdata" >>"$GITHUB_ENV"
       - name: Build the binary and its wheel
         run: |
           options=(--profile dist --target "$TARGET" --out dist)
