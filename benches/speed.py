@@ -6,6 +6,7 @@ PATH are left out.
 
 import argparse
 import itertools
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -42,6 +43,8 @@ def main() -> None:
             cold = [*bench.cold_jobs(), Job("lexi refs, cold", refs, bench.forget)]
             cold += [] if args.no_peers else bench.peer_jobs()
             report(measure(cold, bench.clone, args.runs), [READ_ALL, "repomix"])
+            if not args.no_peers and shutil.which("codegraph"):
+                compare_with_codegraph(bench, args.symbol, args.runs)
             if args.madge:
                 report(measure(bench.deps_jobs(args.madge), bench.clone, args.runs), ["madge"])
             # The warm jobs commit an edit of one file, which is the change that `diff` reads.
@@ -128,6 +131,26 @@ class Bench:
             self.git("add", "--force", *map(str, files))
 
         return edit
+
+
+def compare_with_codegraph(bench: Bench, symbol: str, runs: int) -> None:
+    """Times the first answer about callers, for which codegraph must index, and a later one."""
+    os.environ["DO_NOT_TRACK"] = "1"
+    index, callers = "codegraph init", "codegraph callers"
+    refs = [bench.lexi, "refs", symbol, "--kind", "call"]
+
+    def forget() -> None:
+        shutil.rmtree(bench.clone / ".codegraph", ignore_errors=True)
+
+    cold = [
+        Job(index, ["codegraph", "init", "--yes"], forget),
+        Job("lexi check, cold", [bench.lexi, "check"], bench.forget),
+        Job("lexi refs, cold", refs, bench.forget),
+    ]
+    report(measure(cold, bench.clone, min(runs, 3)), [index])
+    warm = [Job(callers, ["codegraph", "callers", symbol]), Job("lexi refs, warm", refs)]
+    report(measure(warm, bench.clone, runs), [callers])
+    forget()
 
 
 def report(results: dict[str, Measurement], peers: list[str]) -> None:
