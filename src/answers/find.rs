@@ -9,7 +9,7 @@ use super::search::{MAX_PASSAGE_LINES, Ranked, Search, Task, description};
 use crate::lang::Lines;
 use crate::secrets::{credential_file, mask};
 use crate::snapshot::ReadError;
-use crate::text::{head, printable};
+use crate::text::{counted, head, is_word_character, printable};
 
 const MAX_ENTITIES: usize = 4;
 
@@ -46,6 +46,12 @@ pub struct FoundFile {
     lines: Vec<FoundLine>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     signals: IndexMap<&'static str, f64>,
+    /// Whether it defines or holds the exact text that was asked for.
+    #[serde(skip)]
+    is_exact: bool,
+    /// How many more lines than `lines` hold that text.
+    #[serde(skip)]
+    further_lines: usize,
 }
 
 /// A line that holds the text that was asked for, or a report's message or code.
@@ -91,6 +97,8 @@ impl Search<'_, '_> {
             entities: found_entities(file),
             lines: found_lines(file, task.literal_text()),
             signals: if explain { explanation(file) } else { IndexMap::new() },
+            is_exact: task.is_exact() && file.signals.exact + file.signals.definition > 0.0,
+            further_lines: file.further_lines,
         };
         let results: Vec<_> = ranking.files.iter().map(found).collect();
         // A plain word is a topic, and is said to be absent only if nothing like it is there either.
@@ -155,25 +163,38 @@ impl fmt::Display for FindReport {
         if let Some(text) = &self.absent {
             let others =
                 if self.results.is_empty() { "" } else { " These files have similar words:" };
-            writeln!(f, "`{}` occurs nowhere.{others}", printable(text))?;
+            let how = if text.chars().all(is_word_character) { " as a whole word" } else { "" };
+            writeln!(f, "`{}` occurs nowhere{how}.{others}", printable(text))?;
         }
-        for FoundFile { path, score, tokens, description, entities, lines, signals } in
-            &self.results
-        {
-            writeln!(f, "{} ({tokens} tokens): {}", printable(path), printable(description))?;
-            for FoundEntity { name, start, end, line } in entities {
-                let place = line.map(|line| format!(", at {line}")).unwrap_or_default();
-                writeln!(f, "  {start}-{end} {}{place}", printable(name))?;
-            }
-            for FoundLine { line, text } in lines {
-                let text = text.as_deref().unwrap_or("(not shown, as the file holds credentials)");
-                writeln!(f, "  {line}| {}", printable(&text.replace('\t', " ")))?;
-            }
-            if !signals.is_empty() {
-                let parts = signals.iter().map(|(name, part)| format!("{name} {part:.2}"));
-                writeln!(f, "  score {score:.2}: {}", parts.collect::<Vec<_>>().join(", "))?;
-            }
-        }
-        Ok(())
+        // Beside the files that have the very text, those with similar words would only mislead.
+        let is_exact = self.results.first().is_some_and(|file| file.is_exact);
+        let mut shown = self.results.iter().filter(|file| file.is_exact || !is_exact);
+        shown.try_for_each(|file| write_file(f, file))
     }
+}
+
+fn write_file(f: &mut fmt::Formatter<'_>, file: &FoundFile) -> fmt::Result {
+    let FoundFile { path, score, tokens, description, entities, lines, signals, .. } = file;
+    write!(f, "{} ({tokens} tokens)", printable(path))?;
+    if !file.is_exact || lines.is_empty() {
+        write!(f, ": {}", printable(description))?;
+    }
+    writeln!(f)?;
+    for FoundEntity { name, start, end, line } in entities {
+        let place = line.filter(|line| lines.iter().all(|shown| shown.line != *line));
+        let place = place.map(|line| format!(", at {line}")).unwrap_or_default();
+        writeln!(f, "  {start}-{end} {}{place}", printable(name))?;
+    }
+    for FoundLine { line, text } in lines {
+        let text = text.as_deref().unwrap_or("(not shown, as the file holds credentials)");
+        writeln!(f, "  {line}| {}", printable(&text.replace('\t', " ")))?;
+    }
+    if file.further_lines > 0 {
+        writeln!(f, "  and {}", counted(file.further_lines, "more line"))?;
+    }
+    if !signals.is_empty() {
+        let parts = signals.iter().map(|(name, part)| format!("{name} {part:.2}"));
+        writeln!(f, "  score {score:.2}: {}", parts.collect::<Vec<_>>().join(", "))?;
+    }
+    Ok(())
 }

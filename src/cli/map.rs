@@ -12,7 +12,7 @@ pub struct Args {
     #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_BUDGET)]
     budget: usize,
 
-    /// Show the files that TASK concerns, not those that the most code imports; - reads TASK from stdin
+    /// Show the files that TASK concerns, not the most central ones; - reads TASK from stdin
     #[arg(long = "for", value_name = "TASK", allow_hyphen_values = true)]
     task: Option<String>,
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use super::{Outcome, Ui};
 
-/// Serve find, pack, map, indexes, outlines, source, deps, refs and diff to an agent, over MCP on stdio
+/// Serve find, pack, map, indexes, outlines, source, deps, refs, routes and diff over MCP on stdio
 #[derive(clap::Args)]
 pub struct Args {}
 

@@ -17,8 +17,8 @@ use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use self::tools::Call;
 
 const INSTRUCTIONS: &str = "Short answers about this repository's working tree, as it is now. \
-    Start with `find`, then read only what you need with `outline` and `source`. \
-    `refs` tells who uses a symbol, and `diff` what your edits break. \
+    Start with `find`, or with `routes` for a URL, then read only the lines that you need with \
+    `source`. `refs` tells who uses a symbol, and `diff` what your edits break. \
     Paths are relative to the repository's root.";
 
 #[derive(Clone)]

@@ -160,7 +160,7 @@ fn entity_lines(project: &Project, entry: &Entry, wanted: &str) -> Result<Vec<Li
 }
 
 /// An entity's lines start at its declaration, but its reader wants the comments and decorators too.
-fn with_preamble(range: LineRange, lines: &Lines<'_>) -> LineRange {
+pub(crate) fn with_preamble(range: LineRange, lines: &Lines<'_>) -> LineRange {
     let is_preamble = |&line: &u32| is_preamble(lines.slice(line, line));
     LineRange {
         first: (1..range.first).rev().take_while(is_preamble).last().unwrap_or(range.first),

@@ -115,10 +115,12 @@ fn the_tools_are_read_only_and_answer_as_the_commands_do() {
         let expected = sandbox.lexi(["deps", "vat", "--depth=all"]).ok().stdout;
         assert_eq!(client.call("deps", json!({"path": "vat", "depth": depth})), Ok(expected));
     }
-    assert_eq!(
-        client.call("source", json!({"path": "shop/cart.py", "name": "Cart.total"})).unwrap(),
-        "shop/cart.py:4-6\n4|    # With tax.\n5|    def total(self):\n6|        return vat()\n"
-    );
+    for path in [Some("shop/cart.py"), None] {
+        assert_eq!(
+            client.call("source", json!({"path": path, "name": "Cart.total"})).unwrap(),
+            "shop/cart.py:4-6\n4|    # With tax.\n5|    def total(self):\n6|        return vat()\n"
+        );
+    }
     assert_eq!(
         client.call("source", json!({"name": "vat"})).unwrap(),
         "shop/tax.py:1-2\n1|def vat():\n2|    return 0.2\n"

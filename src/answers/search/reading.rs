@@ -38,6 +38,8 @@ pub(crate) struct Ranked<'a> {
     pub definitions: Vec<usize>,
     /// The lines that hold the task's text, or its message or code, best first.
     pub lines: Vec<u32>,
+    /// How many more lines hold the task's exact text.
+    pub further_lines: usize,
 }
 
 impl<'a> Ranked<'a> {
@@ -54,8 +56,9 @@ impl<'a> Ranked<'a> {
             None => String::new(),
         };
         let passages = matcher.read(&text, entities_of(&facts));
-        let (definitions, lines) = Default::default();
-        let mut file = Self { entry, signals, facts, text, passages, definitions, lines };
+        let (definitions, lines, further_lines) = Default::default();
+        let mut file =
+            Self { entry, signals, facts, text, passages, definitions, lines, further_lines };
         file.weigh_passages();
         file.find_definitions(task);
         file.find_quoted_lines(task);
@@ -151,6 +154,9 @@ impl<'a> Ranked<'a> {
         lines.retain(|line| seen.insert(*line));
         if found.first().is_some_and(|(_, is_assignment)| *is_assignment) {
             self.signals.exact *= ASSIGNMENT_FACTOR;
+        }
+        if literal.intent == Intent::Exact {
+            self.further_lines = lines.len().saturating_sub(MAX_LINES);
         }
         lines.truncate(if literal.intent == Intent::Topic { 1 } else { MAX_LINES });
         if self.signals.exact > 0.0 {

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Error;
 use super::links::Link;
-use super::literal::Literal;
+use super::literal::{Intent, Literal};
 use super::location::{Frame, Location};
 use super::names::{Mentions, Symbol, looks_like_code};
 use super::report::{Part, Report};
@@ -133,6 +133,11 @@ impl Task {
     /// The text without its quotes, if it is one line.
     pub fn literal_text(&self) -> Option<&str> {
         self.literal.as_ref().map(|literal| literal.text.as_str())
+    }
+
+    /// Whether it is a name, a key or a quoted string, and so is meant letter for letter.
+    pub fn is_exact(&self) -> bool {
+        self.literal.as_ref().is_some_and(|literal| literal.intent == Intent::Exact)
     }
 
     fn add_words(&mut self, analyzer: &mut Analyzer, part: Part, line: &str) {

@@ -170,11 +170,7 @@ export const header = "x-max-age-seconds"
 
 #[test]
 fn an_exact_key_comes_first_with_its_line() {
-    check_start(
-        SETTINGS,
-        "MYSQL_URL",
-        "compose.yaml\n  4| MYSQL_URL: mysql://db/shop\ndb/mysql.py\n",
-    );
+    check_start(SETTINGS, "MYSQL_URL", "compose.yaml\n  4| MYSQL_URL: mysql://db/shop\n");
     check_start(SETTINGS, "\"mysql://db\"", "compose.yaml\n  4| MYSQL_URL");
     check_start(
         SETTINGS,
@@ -196,10 +192,12 @@ fn an_exact_key_is_found_behind_many_files_with_its_words() {
 
 #[test]
 fn what_occurs_nowhere_is_said_to() {
-    let similar = "occurs nowhere. These files have similar words:\n";
-    check_start(SETTINGS, "MYSQL_HOST", &format!("`MYSQL_HOST` {similar}"));
-    check_start(SETTINGS, "\"the URL of MySQL\"", &format!("`the URL of MySQL` {similar}"));
-    assert_eq!(find(SETTINGS, "zeppelin"), "`zeppelin` occurs nowhere.\n");
+    let similar = "These files have similar words:\n";
+    let (key, phrase) =
+        ("`MYSQL_` occurs nowhere as a whole word.", "`the URL of MySQL` occurs nowhere.");
+    check_start(SETTINGS, "MYSQL_", &format!("{key} {similar}"));
+    check_start(SETTINGS, "\"the URL of MySQL\"", &format!("{phrase} {similar}"));
+    assert_eq!(find(SETTINGS, "zeppelin"), "`zeppelin` occurs nowhere as a whole word.\n");
     for present in ["mysql.mysql_url", "db/mysql.py:2", "the URL of MySQL", "urls"] {
         assert!(!find(SETTINGS, present).contains("nowhere"), "{present}");
     }
@@ -247,4 +245,14 @@ proptest! {
     ) {
         check_start(&format!("--- a.txt\nx {before}{text}{after}\n"), &format!("\"{text}\""), "a.txt\n  1| ");
     }
+}
+
+#[test]
+fn an_exact_text_lists_only_the_files_that_have_it_and_counts_the_lines_left_out() {
+    let uses = "print(MAX_AGE)\n".repeat(4);
+    let fixture = format!("--- a.py\n{uses}--- max_age.py\n# The max age.\n");
+    assert_eq!(
+        find(&fixture, "MAX_AGE"),
+        "a.py\n  1| print(MAX_AGE)\n  2| print(MAX_AGE)\n  3| print(MAX_AGE)\n  and 1 more line\n"
+    );
 }

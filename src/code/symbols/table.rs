@@ -23,7 +23,7 @@ use crate::path::RepoPath;
 const MAX_NESTED_NAMESAKES: usize = 16;
 
 pub(crate) struct Table {
-    pub(super) path: RepoPath,
+    pub path: RepoPath,
     pub(super) language: Option<Language>,
     pub family: Option<Family>,
     /// What it shares with the files whose declarations it sees without an import.

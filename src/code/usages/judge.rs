@@ -144,8 +144,22 @@ impl<'a> Judge<'a> {
             return meaning.receivers.iter().any(derives).then_some(false);
         }
         let is_possible = meaning.is_open && self.could_be_named(used, meaning, subject)
-            || self.could_be_dispatched_to(meaning, subject);
+            || self.could_be_dispatched_to(meaning, subject)
+            || meaning.is_member && meaning.places.is_empty() && self.is_setting(subject);
         is_possible.then_some(false)
+    }
+
+    /// Whether `subject` is a constant of a Python settings module. Code reads those from an object
+    /// that the framework fills, as in Django's `settings.DEBUG`.
+    fn is_setting(&self, subject: Place) -> bool {
+        let is_named = |name: &str| name.contains("settings") || name == "config.py";
+        self.family == Some(Family::Python)
+            && self.symbols.kind_of(subject) == EntityKind::Constant
+            && !self.symbols.is_member(subject)
+            && self
+                .symbols
+                .table(subject.file)
+                .is_some_and(|table| table.path.components().rev().take(2).any(is_named))
     }
 
     /// Whether this file could use `subject` at all, in a language that is read lightly.

@@ -101,6 +101,9 @@ fn unknown(code: &Code<'_>, files: &[FileId], name: &str) -> miette::Report {
         names if names.is_empty() => "`lexi outline` lists what a file declares, and `lexi find` \
             searches by topic; fields, local variables and a library's names have no entity"
             .to_owned(),
+        names if wanted.len() < name.len() => {
+            format!("did you mean {names}? A field has no entity, but `lexi find` shows its lines")
+        }
         names => format!("did you mean {names}?"),
     };
     match files {

@@ -384,3 +384,19 @@ def g():
 ";
     assert_eq!(saves(text), "9? 11? 12? 13?");
 }
+
+#[test]
+fn a_setting_may_be_read_from_the_frameworks_object() {
+    let fixture = "
+--- site/settings/base.py
+PAGE_SIZE = 20
+--- shop/limits.py
+MAX_ITEMS = 5
+--- shop/views.py
+from django.conf import settings
+def page():
+    return settings.PAGE_SIZE, settings.MAX_ITEMS
+";
+    assert_eq!(refs(fixture, "PAGE_SIZE"), "shop/views.py:3:value?");
+    assert_eq!(refs(fixture, "MAX_ITEMS"), "");
+}

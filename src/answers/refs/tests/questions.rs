@@ -78,8 +78,31 @@ fn from_lists_what_the_subject_uses() {
 
 #[test]
 fn an_unknown_name_gets_suggestions_and_no_other_answer() {
-    for name in ["totl", "Page::total"] {
+    let help = |name| {
         let error = report(SHOP, name, &Question::default()).err().unwrap();
-        assert_eq!(error.help().unwrap().to_string(), "did you mean `Cart::total`?");
-    }
+        error.help().unwrap().to_string()
+    };
+    assert_eq!(help("totl"), "did you mean `Cart::total`?");
+    assert!(help("Page::total").starts_with("did you mean `Cart::total`? A field has no entity"));
+}
+
+#[test]
+fn imports_and_many_tests_are_not_quoted() {
+    let calls = "    pay()\n".repeat(6);
+    let fixture = format!(
+        "--- bank.py\ndef pay(): ...\n\
+         --- shop.py\nfrom bank import pay\npay()\n\
+         --- api.py\nfrom bank import pay\n\
+         --- tests/test_bank.py\nfrom bank import pay\ndef test_pay():\n{calls}"
+    );
+    assert_snapshot!(report(&fixture, "pay", &Question::default()).unwrap(), @"
+    function pay at bank.py:1-1: 10 references
+      api.py
+        1 import | from bank import pay
+      shop.py
+        1 import
+        2 call | pay()
+    In tests:
+      tests/test_bank.py: 1, 3, 4, 5, 6, 7, 8
+    ");
 }
