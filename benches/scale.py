@@ -23,6 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lexi", type=Path, default=Path("target/release/lexi"))
     parser.add_argument("--large", type=Path, metavar="REPOSITORY")
+    parser.add_argument("--symbol", default="kmem_cache_free", help="for `refs` in --large")
     parser.add_argument("--copies", type=Path, metavar="REPOSITORY")
     parser.add_argument("--shapes", type=int, metavar="MODULES")
     parser.add_argument("--runs", type=int, default=3, help="of each cold job; warm ones get 5x")
@@ -30,7 +31,7 @@ def main() -> None:
     lexi = str(args.lexi.resolve())
     if args.large:
         with tempfile.TemporaryDirectory() as scratch:
-            large(Bench(lexi, args.large.resolve(), Path(scratch)), args.runs)
+            large(Bench(lexi, args.large.resolve(), Path(scratch)), args.symbol, args.runs)
     if args.copies:
         one, many = (copied(lexi, args.copies, count, args.runs) for count in (1, COPIES))
         print(f"\n| Job | One copy | {COPIES} copies | Time grows | Memory grows |")
@@ -51,13 +52,20 @@ def main() -> None:
             print(f"| {shape.name} | {small} | {job} | {cells} |", flush=True)
 
 
-def large(bench: Bench, runs: int) -> None:
+def large(bench: Bench, symbol: str, runs: int) -> None:
     print(f"\n## {len(bench.sources):,} files")
     report(measure([bench.read_job(), cold_sync(bench)], bench.clone, runs), [READ_ALL])
     cache = sum(file.stat().st_size for file in (bench.clone / ".git/lexi/cache").iterdir())
     print(f"\nThe cache has {cache / 2**20:.0f} MB.")
     bench.git("status")
     report(measure(bench.warm_jobs(), bench.clone, runs * 5), [GIT_STATUS])
+
+    # The warm jobs have committed an edit of one file, which is the change that `diff` reads.
+    queries = [[bench.lexi, "refs", symbol], [bench.lexi, "diff", "HEAD~"]]
+    cold = [Job(f"lexi {query[1]}, cold", query, bench.forget) for query in queries]
+    report(measure(cold, bench.clone, 1), [])
+    warm = [Job(f"lexi {query[1]}, warm", query) for query in queries]
+    report(measure([*warm, Job(GIT_STATUS, ["git", "status"])], bench.clone, runs), [GIT_STATUS])
 
     # As in CI: no cache and no state, and a branch of a given size.
     jobs = []
