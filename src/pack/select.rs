@@ -28,6 +28,8 @@ pub(crate) struct Selection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Narrowing {
     Entity(String),
+    /// One entity that the caller has already found, by the lines of its declaration.
+    EntityAt(LineRange),
     Lines(Vec<LineRange>),
 }
 
@@ -84,6 +86,7 @@ impl Selection {
                     let found = entity_lines(project, entry, name)?;
                     ranges.extend(found.into_iter().map(|range| with_preamble(range, &lines)));
                 }
+                Narrowing::EntityAt(range) => ranges.push(with_preamble(*range, &lines)),
                 Narrowing::Lines(asked) => {
                     if let Some(range) =
                         asked.iter().find(|r| !(1..=r.last.min(lines.count())).contains(&r.first))
@@ -160,7 +163,7 @@ fn entity_lines(project: &Project, entry: &Entry, wanted: &str) -> Result<Vec<Li
 }
 
 /// An entity's lines start at its declaration, but its reader wants the comments and decorators too.
-pub(crate) fn with_preamble(range: LineRange, lines: &Lines<'_>) -> LineRange {
+fn with_preamble(range: LineRange, lines: &Lines<'_>) -> LineRange {
     let is_preamble = |&line: &u32| is_preamble(lines.slice(line, line));
     LineRange {
         first: (1..range.first).rev().take_while(is_preamble).last().unwrap_or(range.first),

@@ -10,7 +10,7 @@ use crate::answers::search::description;
 use crate::code::Code;
 use crate::code::usages::Symbol;
 use crate::lang::Lines;
-use crate::pack::select::{Narrowing, Selection, with_preamble};
+use crate::pack::select::{Narrowing, Selection};
 use crate::pack::{LineRange, View};
 use crate::text::printable;
 
@@ -57,9 +57,7 @@ impl Reading<'_> {
             if symbols.len() > MAX_SHOWN {
                 let _ = writeln!(answer, "{path}:{lines} {} {}", entity.kind, printable(name));
             } else {
-                let text = code.files().text(path).unwrap_or_default();
-                let lines = with_preamble(lines, &Lines::new(&text));
-                answer += &self.lines_of(&format!("/{path}"), Narrowing::Lines(vec![lines]))?;
+                answer += &self.lines_of(&format!("/{path}"), Narrowing::EntityAt(lines))?;
             }
         }
         Ok(answer)
