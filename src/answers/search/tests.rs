@@ -170,7 +170,7 @@ export const header = "x-max-age-seconds"
 
 #[test]
 fn an_exact_key_comes_first_with_its_line() {
-    check_start(SETTINGS, "MYSQL_URL", "compose.yaml\n  4| MYSQL_URL: mysql://db/shop\n");
+    assert_eq!(find(SETTINGS, "MYSQL_URL"), "compose.yaml\n  4| MYSQL_URL: mysql://db/shop\n");
     check_start(SETTINGS, "\"mysql://db\"", "compose.yaml\n  4| MYSQL_URL");
     check_start(
         SETTINGS,
@@ -193,9 +193,10 @@ fn an_exact_key_is_found_behind_many_files_with_its_words() {
 #[test]
 fn what_occurs_nowhere_is_said_to() {
     let similar = "These files have similar words:\n";
-    let (key, phrase) =
-        ("`MYSQL_` occurs nowhere as a whole word.", "`the URL of MySQL` occurs nowhere.");
-    check_start(SETTINGS, "MYSQL_", &format!("{key} {similar}"));
+    for key in ["MYSQL_HOST", "MYSQL_"] {
+        check_start(SETTINGS, key, &format!("`{key}` occurs nowhere as a whole word. {similar}"));
+    }
+    let phrase = "`the URL of MySQL` occurs nowhere.";
     check_start(SETTINGS, "\"the URL of MySQL\"", &format!("{phrase} {similar}"));
     assert_eq!(find(SETTINGS, "zeppelin"), "`zeppelin` occurs nowhere as a whole word.\n");
     for present in ["mysql.mysql_url", "db/mysql.py:2", "the URL of MySQL", "urls"] {

@@ -83,7 +83,10 @@ fn an_unknown_name_gets_suggestions_and_no_other_answer() {
         error.help().unwrap().to_string()
     };
     assert_eq!(help("totl"), "did you mean `Cart::total`?");
-    assert!(help("Page::total").starts_with("did you mean `Cart::total`? A field has no entity"));
+    assert_eq!(
+        help("Page::total"),
+        "did you mean `Cart::total`? A field has no entity, but `lexi find` shows its lines"
+    );
 }
 
 #[test]
