@@ -4,8 +4,8 @@
 #     .github/profile.sh TARGET PROFILE REPOSITORY...
 #     RUSTFLAGS=-Cprofile-use=PROFILE cargo build --locked --profile dist --target TARGET
 #
-# Code that no REPOSITORY exercises is compiled for size, so give one for each common language.
-# Leave out those that the benchmarks use. This needs `rustup component add llvm-tools`, or an
+# Code that no REPOSITORY exercises is taken to be cold, so give one for each common language.
+# Leave out those that the benchmarks time. This needs `rustup component add llvm-tools`, or an
 # `llvm-profdata` of the compiler's version on the PATH.
 set -euo pipefail
 target=$1 profile=$2

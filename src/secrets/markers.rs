@@ -1,8 +1,8 @@
 //! Finds the markers of every format in one pass over a text.
 //!
 //! An automaton waits at each byte for the state that the last one led to. Here a table rules out
-//! nearly every position by its first three bytes, and no look-up waits for another, which is about
-//! three times as fast. There are too many markers for aho-corasick's own SIMD filter.
+//! nearly every position by its first three bytes, and no look-up waits for another. There are too
+//! many markers for aho-corasick's own SIMD filter.
 
 use std::ops::Range;
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 //! What the file-based routers have in common.
 
 use crate::lang::Language;
-use crate::path::RepoPath;
+use crate::path::{RepoPath, directory_of};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
@@ -57,7 +57,7 @@ impl<'a> RoutedFile<'a> {
 
     /// The folders between the top one and the file: `blog/[id]`.
     pub fn folders(&self) -> &'a str {
-        self.rest.rsplit_once('/').map_or("", |(folders, _)| folders)
+        directory_of(self.rest)
     }
 
     /// Whether an underscore keeps it, or a folder that it is in, from being routed.

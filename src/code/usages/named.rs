@@ -101,6 +101,7 @@ fn unknown(code: &Code<'_>, files: &[FileId], name: &str) -> miette::Report {
         names if names.is_empty() => "`lexi outline` lists what a file declares, and `lexi find` \
             searches by topic; fields, local variables and a library's names have no entity"
             .to_owned(),
+        // A name with a scope may be that of a field.
         names if wanted.len() < name.len() => {
             format!("did you mean {names}? A field has no entity, but `lexi find` shows its lines")
         }
