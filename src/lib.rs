@@ -18,6 +18,7 @@
 pub mod tokens;
 pub mod toon;
 
+mod line_diff;
 mod text;
 
 mod path;

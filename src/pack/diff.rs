@@ -2,14 +2,12 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::time::{Duration, Instant};
-
-use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::LineRange;
 use super::read::Text;
 use super::view::{Body, Excerpt};
 use crate::lang::{Entity, EntityKind};
+use crate::line_diff::{Edit, edits, lines, span};
 use crate::text::printable;
 
 /// Around a change outside any function, as in git.
@@ -17,15 +15,6 @@ const CONTEXT_LINES: usize = 3;
 
 /// In a longer function a change gets plain context: the rest would bury it.
 const MAX_FUNCTION_LINES: u32 = 120;
-
-/// After this long the diff gets coarser, and stays correct.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// A run of changed lines on each side, 0-based.
-struct Edit {
-    old: Range<usize>,
-    new: Range<usize>,
-}
 
 struct Hunk {
     /// The new lines that are shown.
@@ -36,11 +25,9 @@ struct Hunk {
 /// The hunks from `old` to `new`, whose `entities` they are. The unmasked lines are compared, so
 /// that a changed secret shows as a change.
 pub(super) fn body(old: &Text<'_>, new: &Text<'_>, entities: &[Entity]) -> Body<'static> {
-    fn lines(text: &str) -> Vec<&str> {
-        text.split_inclusive('\n').collect()
-    }
-    let hunks = hunks(&lines(&old.unmasked), &lines(&new.unmasked), entities);
+    let edits = edits(&old.unmasked, &new.unmasked);
     let (old, new) = (lines(old.shown()), lines(new.shown()));
+    let hunks = hunks(edits, entities, new.len());
     let (mut text, mut excerpt) = (String::new(), Excerpt::default());
     let mut push = |sign: &str, line: &str, index: usize| {
         text.extend([sign, line]);
@@ -68,12 +55,10 @@ pub(super) fn body(old: &Text<'_>, new: &Text<'_>, entities: &[Entity]) -> Body<
     Body { text: text.into(), attributes, excerpt: Some(excerpt) }
 }
 
-fn hunks(old: &[&str], new: &[&str], entities: &[Entity]) -> Vec<Hunk> {
-    let deadline = Instant::now().checked_add(PATIENCE);
-    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+fn hunks(edits: Vec<Edit>, entities: &[Entity], line_count: usize) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = Vec::new();
-    for edit in edits(&operations) {
-        let mut hunk = Hunk { shown: context(&edit.new, entities, new.len()), edits: vec![edit] };
+    for edit in edits {
+        let mut hunk = Hunk { shown: context(&edit.new, entities, line_count), edits: vec![edit] };
         while let Some(mut earlier) = hunks.pop_if(|last| last.shown.end >= hunk.shown.start) {
             earlier.shown.start = earlier.shown.start.min(hunk.shown.start);
             earlier.shown.end = earlier.shown.end.max(hunk.shown.end);
@@ -83,17 +68,6 @@ fn hunks(old: &[&str], new: &[&str], entities: &[Entity]) -> Vec<Hunk> {
         hunks.push(hunk);
     }
     hunks
-}
-
-/// Positions come from the lengths alone: an operation's index on the other side is only a hint.
-fn edits(operations: &[DiffOp]) -> impl Iterator<Item = Edit> {
-    let (mut old_end, mut new_end) = (0, 0);
-    operations.iter().filter_map(move |operation| {
-        let old = old_end..old_end + operation.old_range().len();
-        let new = new_end..new_end + operation.new_range().len();
-        (old_end, new_end) = (old.end, new.end);
-        (operation.tag() != DiffTag::Equal).then_some(Edit { old, new })
-    })
 }
 
 fn context(changed: &Range<usize>, entities: &[Entity], line_count: usize) -> Range<usize> {
@@ -123,9 +97,6 @@ fn heading(hunk: &Hunk, entities: &[Entity]) -> String {
     let (first, last) = (&hunk.edits[0], &hunk.edits[hunk.edits.len() - 1]);
     let old_start = first.old.start - (first.new.start - hunk.shown.start);
     let old = old_start..last.old.end + (hunk.shown.end - last.new.end);
-    let span = |lines: &Range<usize>| {
-        format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
-    };
     let mut heading = format!("@@ -{} +{} @@", span(&old), span(&hunk.shown));
     if let Some(entity) = enclosing(entities, first.new.start as u32 + 1).next() {
         let _ = write!(heading, " {}{}", printable(&entity.scope), printable(&entity.name));
