@@ -83,11 +83,10 @@ impl Project {
             EntryKind::File | EntryKind::Executable => self.remember("facts", entry, || {
                 self.files_analysed.fetch_add(1, Ordering::Relaxed);
                 let language = Language::of_path(&entry.path);
-                let _turn = self.snapshot.wait_if_large(entry);
-                match self.snapshot.read(entry) {
-                    Ok(bytes) => Ok(Facts::of(&bytes, language, self.config.tokens.encoding)),
+                let encoding = self.config.tokens.encoding;
+                match self.snapshot.analyse(entry, |bytes| Facts::of(bytes, language, encoding)) {
                     Err(error) if error.is_too_large() => Ok(Content::TooLarge.into()),
-                    Err(error) => Err(error),
+                    result => result,
                 }
             }),
         }
@@ -96,9 +95,8 @@ impl Project {
     /// The names that a file uses. They are stored apart from its facts, since no commit needs them.
     pub fn references(&self, entry: &Entry) -> Result<References, ReadError> {
         self.remember("references", entry, || {
-            let _turn = self.snapshot.wait_if_large(entry);
-            let text = self.snapshot.text(entry)?.unwrap_or_default();
-            Ok(crate::facts::references(&text, Language::of_path(&entry.path)))
+            let language = Language::of_path(&entry.path);
+            self.snapshot.analyse_text(entry, |text| crate::facts::references(text, language))
         })
     }
 

@@ -3,9 +3,10 @@
 //! A snapshot holds paths and content ids, and reads content only on request. Where the files come
 //! from is left to `git` and `disk`; which of them count is left to `config`.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::{fmt, io};
 
 use rustc_hash::FxHashMap;
@@ -106,13 +107,9 @@ pub(crate) struct BlobId([u8; 32]);
 
 /// Where a snapshot's content is read from.
 pub(crate) trait Contents: Send + Sync {
-    /// Fails with [`io::ErrorKind::FileTooLarge`] beyond [`MAX_FILE_BYTES`].
-    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>>;
-
-    /// About how many bytes [`Self::read`] would give, if that is cheap to learn.
-    fn size(&self, _entry: &Entry) -> Option<u64> {
-        None
-    }
+    /// Fails with [`io::ErrorKind::FileTooLarge`] beyond [`MAX_FILE_BYTES`]. `on_size` first hears
+    /// about how many bytes are to come, where that is cheap to learn.
+    fn read(&self, entry: &Entry, on_size: &dyn Fn(u64)) -> io::Result<Vec<u8>>;
 
     /// The id that a file holding `bytes` would have.
     fn id_of(&self, bytes: &[u8]) -> BlobId {
@@ -193,7 +190,11 @@ impl Snapshot {
 
     /// A file that has changed since it was listed is read as it is now, and reported.
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>, ReadError> {
-        self.contents.read(entry).or_else(|error| match error.downcast::<Changed>() {
+        self.read_telling(entry, &|_| {})
+    }
+
+    fn read_telling(&self, entry: &Entry, on_size: &dyn Fn(u64)) -> Result<Vec<u8>, ReadError> {
+        self.contents.read(entry, on_size).or_else(|error| match error.downcast::<Changed>() {
             Ok(Changed(bytes)) => {
                 self.report(entry.path.clone(), Problem::Changed);
                 Ok(bytes)
@@ -202,11 +203,32 @@ impl Snapshot {
         })
     }
 
-    /// For a large file, waits until no other large file is being processed. To avoid a deadlock,
-    /// the holder of the guard must not call this again or start parallel work that might.
-    pub fn wait_if_large(&self, entry: &Entry) -> Option<MutexGuard<'_, ()>> {
-        let is_large = self.contents.size(entry).is_some_and(|size| size > LARGE_FILE_BYTES);
-        is_large.then(|| self.large_file_turn.lock().unwrap_or_else(PoisonError::into_inner))
+    /// Reads a file for `work`. A large one waits until no other large file is being analysed, so
+    /// `work` must not call this again or start parallel work that might.
+    pub fn analyse<T>(&self, entry: &Entry, work: impl FnOnce(&[u8]) -> T) -> Result<T, ReadError> {
+        let turn = OnceCell::new();
+        let wait = || self.large_file_turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = self.read_telling(entry, &|size| {
+            if size > LARGE_FILE_BYTES {
+                turn.get_or_init(wait);
+            }
+        })?;
+        Ok(work(&bytes))
+    }
+
+    /// Like [`Self::analyse`], for what [`Self::text`] gives. Where that is `None`, the text is empty.
+    pub fn analyse_text<T>(
+        &self,
+        entry: &Entry,
+        mut work: impl FnMut(&str) -> T,
+    ) -> Result<T, ReadError> {
+        if !entry.is_file() {
+            return Ok(work(""));
+        }
+        match self.analyse(entry, |bytes| work(&crate::text::decode(bytes).unwrap_or_default())) {
+            Err(error) if error.is_too_large() => Ok(work("")),
+            result => result,
+        }
     }
 
     /// Records a problem that deserves a warning, and no error.
@@ -334,7 +356,7 @@ impl ReadError {
 }
 
 impl Contents for FxHashMap<BlobId, Vec<u8>> {
-    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn read(&self, entry: &Entry, _: &dyn Fn(u64)) -> io::Result<Vec<u8>> {
         self.get(&entry.id).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }

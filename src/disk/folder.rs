@@ -86,17 +86,15 @@ fn walk(root: &Path) -> miette::Result<Listing> {
 }
 
 impl Contents for Folder {
-    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn read(&self, entry: &Entry, on_size: &dyn Fn(u64)) -> io::Result<Vec<u8>> {
         if entry.id == BlobId::TOO_LARGE {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        match super::read(&entry.path.under(&self.0), entry.kind) {
+        let location = entry.path.under(&self.0);
+        on_size(location.symlink_metadata().map_or(0, |found| found.len()));
+        match super::read(&location, entry.kind) {
             Ok(bytes) if BlobId::of(&bytes) == entry.id => Ok(bytes),
             now => Err(super::changed(entry, now)),
         }
-    }
-
-    fn size(&self, entry: &Entry) -> Option<u64> {
-        Some(entry.path.under(&self.0).symlink_metadata().ok()?.len())
     }
 }

@@ -80,11 +80,13 @@ impl Blobs {
         result
     }
 
-    fn read_file(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn read_file(&self, entry: &Entry, on_size: &dyn Fn(u64)) -> io::Result<Vec<u8>> {
         if entry.id == BlobId::TOO_LARGE {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let now = disk::read_up_to(&entry.path.under(&self.root), entry.kind, 2 * MAX_FILE_BYTES);
+        let location = entry.path.under(&self.root);
+        on_size(location.symlink_metadata().map_or(0, |found| found.len()));
+        let now = disk::read_up_to(&location, entry.kind, 2 * MAX_FILE_BYTES);
         let now = match now {
             Ok(bytes) if self.id_of(&bytes) == entry.id => return Ok(bytes),
             Ok(bytes) => Ok(bytes.replace("\r\n", "\n")),
@@ -96,7 +98,7 @@ impl Blobs {
             now => {
                 let id = object_id(&entry.id, self.hash);
                 let stored = self.with_handle(|handle| {
-                    handle.has_object(id).then(|| self.read_object(handle, id))
+                    handle.has_object(id).then(|| self.read_object(handle, id, on_size))
                 });
                 stored.unwrap_or_else(|| Err(disk::changed(entry, now)))
             }
@@ -124,15 +126,22 @@ impl Blobs {
         }
     }
 
-    fn read_object(&self, handle: &gix::Repository, id: ObjectId) -> io::Result<Vec<u8>> {
+    fn read_object(
+        &self,
+        handle: &gix::Repository,
+        id: ObjectId,
+        on_size: &dyn Fn(u64),
+    ) -> io::Result<Vec<u8>> {
         if let Some(promisor) = &self.promisor
             && !handle.has_object(id)
         {
             promisor.fetch(handle, id).map_err(|error| io::Error::other(error.to_string()))?;
         }
-        if handle.find_header(id).map_err(io::Error::other)?.size() > MAX_FILE_BYTES {
+        let size = handle.find_header(id).map_err(io::Error::other)?.size();
+        if size > MAX_FILE_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
+        on_size(size);
         let mut bytes = Vec::new();
         let found = gix::objs::Find::try_find(&handle.objects, &id, &mut bytes);
         let length = match found.map_err(|error| io::Error::other(error.to_string()))? {
@@ -146,29 +155,20 @@ impl Blobs {
 }
 
 impl Contents for Blobs {
-    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn read(&self, entry: &Entry, on_size: &dyn Fn(u64)) -> io::Result<Vec<u8>> {
         match self.unstaged.get(&entry.id) {
-            Some(Unstaged::Filtered(bytes)) => Ok(bytes.clone()),
-            Some(Unstaged::OnDisk) => self.read_file(entry),
+            Some(Unstaged::Filtered(bytes)) => {
+                on_size(bytes.len() as u64);
+                Ok(bytes.clone())
+            }
+            Some(Unstaged::OnDisk) => self.read_file(entry, on_size),
             None => self.with_handle(|handle| {
-                self.read_object(handle, object_id(&entry.id, self.hash)).or_else(|error| {
-                    match error.kind() {
+                self.read_object(handle, object_id(&entry.id, self.hash), on_size).or_else(
+                    |error| match error.kind() {
                         io::ErrorKind::FileTooLarge => Err(error),
                         _ => self.read_without_gix(handle, entry),
-                    }
-                })
-            }),
-        }
-    }
-
-    fn size(&self, entry: &Entry) -> Option<u64> {
-        match self.unstaged.get(&entry.id) {
-            Some(Unstaged::Filtered(bytes)) => Some(bytes.len() as u64),
-            Some(Unstaged::OnDisk) => {
-                Some(entry.path.under(&self.root).symlink_metadata().ok()?.len())
-            }
-            None => self.with_handle(|handle| {
-                Some(handle.try_find_header(object_id(&entry.id, self.hash)).ok()??.size())
+                    },
+                )
             }),
         }
     }

@@ -34,9 +34,10 @@ pub(super) fn holders(
     // A file that can't be read has already been reported by the index.
     let holds = |file: &usize| {
         let entry = documents[*file].entry;
-        let _turn = project.snapshot.wait_if_large(entry);
-        let text = project.snapshot.text(entry).ok().flatten().unwrap_or_default();
-        !literal.lines_in(&text).is_empty()
+        project
+            .snapshot
+            .analyse_text(entry, |text| !literal.lines_in(text).is_empty())
+            .unwrap_or(false)
     };
 
     let candidates: IndexSet<_> = likely.chain(0..documents.len()).filter(may_hold).collect();

@@ -190,13 +190,13 @@ fn analyse(
     let mut terms = FxHashMap::<Term, Presence>::default();
     let (mut entities, mut is_partial) = (0, facts.outline().is_some());
     if let Some(outline) = facts.outline().filter(|outline| outline.origin != Origin::Minified) {
+        let is_prose = outline.language.is_some_and(|it| it.kind() == Kind::Prose);
         let count = || {
-            let _turn = project.snapshot.wait_if_large(entry);
-            let text = project.snapshot.text(entry)?.unwrap_or_default();
-            let is_prose = outline.language.is_some_and(|it| it.kind() == Kind::Prose);
-            let (counts, is_partial) =
-                count_terms(head(&text, MAX_SEARCHED_BYTES), is_prose, analyzer);
-            Ok((counts, is_partial || text.len() > MAX_SEARCHED_BYTES))
+            project.snapshot.analyse_text(entry, |text| {
+                let (counts, is_partial) =
+                    count_terms(head(text, MAX_SEARCHED_BYTES), is_prose, analyzer);
+                (counts, is_partial || text.len() > MAX_SEARCHED_BYTES)
+            })
         };
         let counts: Vec<(Term, u8)>;
         (counts, is_partial) = project.remember("search terms", entry, count)?;

@@ -30,7 +30,7 @@ pub(super) fn with_edits(mut base: Snapshot, edits: &[&Edit]) -> Snapshot {
 }
 
 impl Contents for Overlay {
-    fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+    fn read(&self, entry: &Entry, _: &dyn Fn(u64)) -> io::Result<Vec<u8>> {
         match self.edited.get(&entry.path) {
             Some(bytes) => Ok(bytes.clone()),
             None => self.base.read(entry).map_err(|error| error.source),
