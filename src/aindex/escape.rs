@@ -155,6 +155,12 @@ impl<'a> Hazards<'a> {
     fn push_word(&self, markdown: &mut String, mut word: Range<usize>, urls: Urls) {
         while let Some(character) = self.text[word.clone()].chars().next() {
             let rest = &self.text[word.clone()];
+            let plain = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+            if plain > 0 {
+                markdown.push_str(&rest[..plain]);
+                word.start += plain;
+                continue;
+            }
             let length = match character {
                 '*' | '_' | '~' => rest.len() - rest.trim_start_matches(character).len(),
                 _ => character.len_utf8(),

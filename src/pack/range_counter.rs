@@ -53,7 +53,11 @@ impl<'a> RangeCounter<'a> {
         };
         let inside = &self.cuts[self.cuts.partition_point(|cut| cut.offset < lowest)..];
         let inside = &inside[..inside.partition_point(|cut| cut.offset < beyond)];
-        let count = |parts: [&str; 3]| self.encoding.count(&parts.concat());
+        let count = |parts: [&str; 3]| match parts {
+            ["", "", ""] => 0,
+            ["", text, ""] => self.encoding.count(text),
+            _ => self.encoding.count(&parts.concat()),
+        };
         match inside.first().zip(inside.last()) {
             Some((first, last)) => {
                 count([before, &self.text[start..first.offset], ""])

@@ -156,6 +156,8 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
             report::suggest_lean(contents, ui);
         }
     })?;
+    // The process ends next, and so frees the entities far sooner than dropping each would.
+    let pack = std::mem::ManuallyDrop::new(pack);
     let contents = &pack.contents;
     match &pack.output {
         PackOutput::Text(texts) => {

@@ -93,21 +93,22 @@ impl Walk<'_> {
             return Ok(Summary::Unchanged);
         }
         let listing = Listing::of(self.code.project, directory);
-        let summaries = listing.subdirectories.par_iter().map(|path| self.visit(path));
-        let summaries: Vec<Summary> = summaries.collect::<Result<_, _>>()?;
-        if is_intact
-            && !self.dirty.directories.contains(directory)
-            && summaries.iter().all(|summary| matches!(summary, Summary::Unchanged))
-        {
+        let is_stale = !is_intact || self.dirty.directories.contains(directory);
+        let read_files = || listing.files.par_iter().map(|entry| self.file(entry)).collect();
+        let visit_all = || listing.subdirectories.par_iter().map(|path| self.visit(path)).collect();
+        // The largest files are often at the root, and one thread would be left to read them last.
+        let (files, summaries): (_, Result<Vec<_>, _>) =
+            rayon::join(|| is_stale.then(read_files), visit_all);
+        let summaries = summaries?;
+        if !is_stale && summaries.iter().all(|summary| matches!(summary, Summary::Unchanged)) {
             return Ok(Summary::Unchanged);
         }
 
         let subdirectories = (listing.subdirectories.par_iter().zip(summaries))
             .filter_map(|(path, summary)| self.subdirectory(path, summary).transpose())
             .collect::<Result<_, _>>()?;
-        let files: Vec<_> =
-            listing.files.par_iter().map(|entry| self.file(entry)).collect::<Result<_, _>>()?;
-        let Some(index) = listing.index(self.code.project, &files, subdirectories) else {
+        let files: Result<Vec<_>, _> = files.unwrap_or_else(read_files);
+        let Some(index) = listing.index(self.code.project, &files?, subdirectories) else {
             self.record(|regenerated| regenerated.superseded.push(index_path));
             return Ok(Summary::Changed(None));
         };

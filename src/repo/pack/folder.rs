@@ -3,6 +3,7 @@
 //! A pack is gathered in a file without a name, which the system removes however lexi ends. The
 //! folder is touched only once the pack is whole.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use miette::{Result, bail};
+use rayon::prelude::*;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::TempPath;
 
@@ -151,18 +153,23 @@ impl Folder {
 
     /// A file in the folder for each staged one, all with the same time of modification.
     fn temporary_files(&self) -> io::Result<Vec<TempPath>> {
-        let (mut staging, mut files) = (&self.staging, Vec::new());
+        let mut staging = &self.staging;
         let written = staging.metadata()?.modified()?;
         staging.rewind()?;
-        for (name, length) in &self.staged {
+        let texts = self.staged.iter().enumerate().map(|(position, (name, length))| {
+            let mut text = Vec::with_capacity(*length as usize);
+            staging.take(*length).read_to_end(&mut text).map(|_| (position, name, text))
+        });
+        let files = texts.par_bridge().map(|read| {
+            let (position, name, text) = read?;
             let mut file =
                 disk::replacement_for(&self.path.join(name), &self.path, STAGING_PREFIX)?;
-            io::copy(&mut staging.take(*length), file.as_file_mut())?;
+            file.as_file_mut().write_all(&text)?;
             // Where times cannot be set, the next pack only makes a needless copy.
             let _ = file.as_file().set_modified(written);
-            files.push(file.into_temp_path());
-        }
-        Ok(files)
+            Ok((position, file.into_temp_path()))
+        });
+        Ok(files.collect::<io::Result<BTreeMap<_, _>>>()?.into_values().collect())
     }
 
     fn writes(&self, file: &Path) -> bool {

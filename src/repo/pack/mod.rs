@@ -119,7 +119,8 @@ impl Repo {
                     threads::run(|| contents.indexes(&extras.metadata(&clock)))?;
                 folder.stage(DEEP_INDEX_FILE, &deep_index)?;
                 folder.stage(INDEX_FILE, &index)?;
-                PackOutput::Folder(folder.commit(&*self.observer)?)
+                drop((index, deep_index));
+                PackOutput::Folder(threads::run(|| folder.commit(&*self.observer))??)
             }
         };
         Ok(PackReport { contents, output, collapsed })
