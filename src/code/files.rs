@@ -16,8 +16,8 @@ pub(crate) type FileId = u32;
 
 pub(crate) struct Files<'a> {
     project: &'a Project,
-    /// The positions of the snapshot's files, sorted by name.
-    by_name: OnceLock<Vec<usize>>,
+    /// The regular files of each name, sorted.
+    by_name: OnceLock<FxHashMap<Box<str>, Vec<FileId>>>,
     /// Resolving an import tries many paths, and a hash is several times quicker than a search.
     by_path: OnceLock<FxHashMap<RepoPath, FileId>>,
 }
@@ -107,16 +107,14 @@ impl<'a> Files<'a> {
 
     /// Every regular file called `name`, sorted.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &'a RepoPath> + use<'a, '_> {
-        let entries = self.project.snapshot.entries();
         let by_name = self.by_name.get_or_init(|| {
-            let mut files: Vec<_> =
-                (0..entries.len()).filter(|&at| entries[at].is_file()).collect();
-            files.sort_by_cached_key(|&at| entries[at].path.name());
-            files
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for file in self.ids().filter(|&file| self.entry(file).is_file()) {
+                by_name.entry(self.path(file).name().into()).or_default().push(file);
+            }
+            by_name
         });
-        let rest = &by_name[by_name.partition_point(|&at| entries[at].path.name() < name)..];
-        let count = rest.partition_point(|&at| entries[at].path.name() == name);
-        rest[..count].iter().map(move |&at| &entries[at].path)
+        by_name.get(name).into_iter().flatten().map(|&file| self.path(file))
     }
 
     /// The file that `relative`, with its `.` and `..`, leads to from `directory`. A symlink counts

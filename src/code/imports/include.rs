@@ -1,5 +1,9 @@
 //! C and C++ includes. The build's include path is unknown, so the nearest match stands in for it.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::{Resolution, swift};
 use crate::code::files::{Files, is_among, nearest};
 use crate::lang::{Import, ImportKind};
@@ -24,7 +28,8 @@ pub(super) fn resolve(files: &Files<'_>, from: &RepoPath, import: &Import) -> Re
     }
     let first = header.split('/').next().unwrap_or(header);
     let library = first.rsplit_once('.').map_or(first, |(stem, _)| stem);
-    let is_system = is_among(SYSTEM, library) || !header.contains(['.', '/']);
+    static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| SYSTEM.split(' ').collect());
+    let is_system = KNOWN.contains(library) || !header.contains(['.', '/']);
     let tail = header.trim_start_matches("./").trim_start_matches("../");
     let candidates = files.ending_with(tail).filter(|path| {
         // A project has its own `<errno.h>` only in an include folder, not in any `errno.h`.

@@ -85,8 +85,8 @@ impl Declaration {
 /// C# marks the first parameter with `this`, and Kotlin puts a type and a dot before the name.
 fn is_extension(entity: &Entity) -> bool {
     let signature = entity.signature.as_str();
-    let before_name = |(at, _): (usize, &str)| signature[..at].ends_with('.');
-    signature.contains("this ") || signature.match_indices(&entity.name).any(before_name)
+    let is_before_name = |(at, _): (usize, &str)| signature[at + 1..].starts_with(&entity.name);
+    signature.contains("this ") || signature.match_indices('.').any(is_before_name)
 }
 
 /// The last name of a base as its declaration spells it, perhaps with type arguments.

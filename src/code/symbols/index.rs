@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Name, Place, Table};
 use crate::code::FileId;
-use crate::lang::ImportKind;
+use crate::lang::{Family, ImportKind};
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -36,7 +36,8 @@ impl Index {
                 for base in declaration.bases.iter().filter(|_| declaration.kind.is_type()) {
                     index.by_base.entry(*base).or_default().push(Place { file, position });
                 }
-                if let Some(path) = declaration.path {
+                // C has millions of macros, and never asks for one by its full name.
+                if let Some(path) = declaration.path.filter(|_| table.family != Some(Family::C)) {
                     index.by_full_name.entry(path).or_default().push(Place { file, position });
                 }
             }

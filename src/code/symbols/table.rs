@@ -245,7 +245,11 @@ impl Table {
     fn positions_of(&self, name: Name) -> &[u32] {
         let name_at = |at: &u32| self.declarations[*at as usize].name;
         let rest = &self.by_name[self.by_name.partition_point(|at| name_at(at) < name)..];
-        &rest[..rest.partition_point(|at| name_at(at) == name)]
+        // Most names that are asked for are not there, and each probe may miss the cache.
+        match rest.first().is_some_and(|at| name_at(at) == name) {
+            true => &rest[..rest.partition_point(|at| name_at(at) == name)],
+            false => &[],
+        }
     }
 
     /// The imports that bind `name`, each with what it takes.
