@@ -171,6 +171,11 @@ pub(super) fn is_story(path: &RepoPath) -> bool {
         || path.components().any(|name| matches!(name, "__stories__" | ".storybook"))
 }
 
+/// Whether a framework may copy the constants of this Python module to its object of settings.
+pub(super) fn is_settings_module(path: &RepoPath) -> bool {
+    path.as_str().contains("settings") || path.name() == "config.py"
+}
+
 /// Whether the file only declares the types of another.
 pub(super) fn is_type_stub(path: &RepoPath) -> bool {
     path.stem().ends_with(".d") || path.extension() == Some("pyi")

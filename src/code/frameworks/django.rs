@@ -2,6 +2,7 @@
 
 use super::{Conventions, rest_framework};
 use crate::code::pattern::{Pattern, Syntax};
+use crate::code::roles::is_settings_module;
 use crate::code::startup::{
     Anchor, Call, Class, Handler, Joining, Profile, RouterId, Routing, Run, Seen, Value,
 };
@@ -96,8 +97,9 @@ impl Routing for Django {
 
     fn setting<'a>(&self, run: &mut Run<'a>, owner: &str, name: &str) -> Option<Value<'a>> {
         run.followed.iter().filter(|_| owner == "django.conf.settings").find_map(|&file| {
-            let is_settings = run.path(file).as_str().contains("settings");
-            is_settings.then(|| run.global(file, name)).filter(Value::is_known)
+            is_settings_module(run.path(file))
+                .then(|| run.global(file, name))
+                .filter(Value::is_known)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::Usage;
 use super::aliases::Wanted;
 use crate::code::FileId;
+use crate::code::roles::is_settings_module;
 use crate::code::symbols::{Evaluator, Meaning, Place, Symbols};
 use crate::lang::references::{Use, UseKind};
 use crate::lang::{EntityKind, Family};
@@ -152,14 +153,10 @@ impl<'a> Judge<'a> {
     /// Whether `subject` is a constant of a Python settings module. Code reads those from an object
     /// that the framework fills, as in Django's `settings.DEBUG`.
     fn is_setting(&self, subject: Place) -> bool {
-        let is_named = |name: &str| name.contains("settings") || name == "config.py";
         self.family == Some(Family::Python)
             && self.symbols.kind_of(subject) == EntityKind::Constant
             && !self.symbols.is_member(subject)
-            && self
-                .symbols
-                .table(subject.file)
-                .is_some_and(|table| table.path.components().rev().take(2).any(is_named))
+            && self.symbols.table(subject.file).is_some_and(|table| is_settings_module(&table.path))
     }
 
     /// Whether this file could use `subject` at all, in a language that is read lightly.

@@ -396,7 +396,10 @@ MAX_ITEMS = 5
 from django.conf import settings
 def page():
     return settings.PAGE_SIZE, settings.MAX_ITEMS
+@override_settings(PAGE_SIZE=2, MAX_ITEMS=1)
+def small_page():
+    return paginate(PAGE_SIZE=2)
 ";
-    assert_eq!(refs(fixture, "PAGE_SIZE"), "shop/views.py:3:value?");
+    assert_eq!(refs(fixture, "PAGE_SIZE"), "shop/views.py:3:value? shop/views.py:4:value?");
     assert_eq!(refs(fixture, "MAX_ITEMS"), "");
 }

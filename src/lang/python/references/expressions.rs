@@ -15,6 +15,9 @@ const MAX_ITEMS: usize = 8;
 /// Libraries' classes whose instances stand in for an object of any other.
 const PROXIES: &[&str] = &["LocalProxy", "ObjectProxy", "SimpleLazyObject"];
 
+/// The calls by which Django's tests change settings for a while.
+const SETTING_OVERRIDES: &[&str] = &["modify_settings", "override_settings", "settings"];
+
 /// Reads the parts of an expression whose own value is of no interest.
 impl<'e> Visitor<'e> for Reader<'_> {
     fn visit_expr(&mut self, expression: &'e Expr) {
@@ -241,6 +244,9 @@ impl Reader<'_> {
             values.extend(arguments.args.iter().map(|it| self.expression(it)));
             arguments.keywords.iter().for_each(|it| self.visit_expr(&it.value));
         }
+        if last_name(func).is_some_and(|name| SETTING_OVERRIDES.contains(&name)) {
+            self.overridden_settings(arguments);
+        }
         let special = special.or_else(|| self.builtin_result(standard?, &values));
         // Keywords are only counted, since their positions say nothing.
         values.resize(arguments.len(), TermId::UNKNOWN);
@@ -258,6 +264,15 @@ impl Reader<'_> {
             _ if last_name(func).is_some_and(|name| PROXIES.contains(&name)) => TermId::UNKNOWN,
             Some(result) => result,
             None => self.derived(callee, |callee| Term::Call { callee, arguments }),
+        }
+    }
+
+    /// Each keyword is a use of that member of a library's object of settings.
+    fn overridden_settings(&mut self, arguments: &ast::Arguments) {
+        let settings = self.builtin("LazySettings", &[]);
+        for name in arguments.keywords.iter().filter_map(|it| it.arg.as_ref()) {
+            let term = self.member(settings, name);
+            self.out.used(Name::of(name), term, name.start().into(), UseKind::Value);
         }
     }
 
