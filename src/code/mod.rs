@@ -117,7 +117,9 @@ impl<'a> Code<'a> {
     /// What a file-based router makes of the file at `path`.
     pub fn route(&self, path: &RepoPath) -> Option<Route> {
         let language = Language::of_path(path).filter(|language| language.web_kind().is_some())?;
-        self.app_of(path)?.route(path, language)
+        let app = self.app_of(path).filter(|app| app.routed_folder(path).is_some())?;
+        let id = self.files().outline(path).and_then(|outline| outline.web?.route_id);
+        app.route(path, language, id.as_deref())
     }
 
     /// Every endpoint and page, sorted by route. Ask for them before a parallel loop, and not first

@@ -40,6 +40,8 @@ pub(crate) enum Syntax {
     Angles,
     /// `[id]`, `[[id]]` and `[...rest]`.
     Brackets,
+    /// `$id`, `{$id}`, `{-$id}` for an optional one, and `$` alone for the rest.
+    Dollars,
     /// `^users/(?P<id>\d+)/$`.
     Regex,
 }
@@ -88,6 +90,11 @@ impl Pattern {
                 ('{', Syntax::Braces) => enclosed(rest, '{', '}', brace_parameter),
                 ('<', Syntax::Angles) => enclosed(rest, '<', '>', angle_parameter),
                 ('[', Syntax::Brackets) => enclosed(rest, '[', ']', bracket_parameter),
+                ('{', Syntax::Dollars) => enclosed(rest, '{', '}', dollar_parameter),
+                ('$', Syntax::Dollars) => {
+                    let (segment, next) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+                    (dollar_parameter(segment), next)
+                }
                 _ => (Some(Part::Literal(first)), after),
             };
             parts.extend(part);
@@ -283,6 +290,14 @@ fn bracket_parameter(inner: &str) -> Option<Part> {
         _ if inner.contains("...") => Part::Rest(name),
         _ if inner.starts_with('[') => Part::Optional(name),
         _ => Part::Parameter(name),
+    })
+}
+
+fn dollar_parameter(inner: &str) -> Option<Part> {
+    Some(match inner.split_once('$')? {
+        (_, "") => Part::Rest(String::new()),
+        ("-", name) => Part::Optional(name.to_owned()),
+        (_, name) => Part::Parameter(name.to_owned()),
     })
 }
 

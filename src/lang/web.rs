@@ -36,6 +36,8 @@ pub(crate) struct Web {
     pub stores: Vec<String>,
     pub queries: Vec<Query>,
     pub handlers: Vec<Handler>,
+    /// The id in TanStack Router's `createFileRoute("/_auth/posts/$id")`.
+    pub route_id: Option<String>,
     /// The environment variables that it reads.
     pub env: Vec<String>,
     /// The classes that a style sheet or style block selects, without the dot.

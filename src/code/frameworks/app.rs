@@ -1,7 +1,8 @@
 //! An npm package as its frameworks see it.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::route::{Route, RoutedFile};
 use super::{Conventions, FRAMEWORKS};
@@ -30,7 +31,7 @@ pub(in crate::code) struct Apps {
     /// Replaces detection.
     chosen: Option<Framework>,
     /// By the folder of each manifest that indexes list.
-    by_folder: OnceLock<BTreeMap<String, OnceLock<Option<Arc<App>>>>>,
+    by_folder: OnceLock<FxHashMap<String, OnceLock<Option<Arc<App>>>>>,
 }
 
 impl Apps {
@@ -44,8 +45,9 @@ impl Apps {
     }
 
     pub fn all<'a>(&'a self, packages: &'a Packages<'_>) -> impl Iterator<Item = &'a App> {
-        let folders = self.slots(packages).keys();
-        folders.filter_map(|folder| self.exactly(packages, folder)).map(Arc::as_ref)
+        let mut folders = Vec::from_iter(self.slots(packages).keys());
+        folders.sort_unstable();
+        folders.into_iter().filter_map(|folder| self.exactly(packages, folder)).map(Arc::as_ref)
     }
 
     fn exactly(&self, packages: &Packages<'_>, folder: &str) -> Option<&Arc<App>> {
@@ -67,7 +69,7 @@ impl Apps {
         self.slots(packages).get(folder)?.get_or_init(load).as_ref()
     }
 
-    fn slots(&self, packages: &Packages<'_>) -> &BTreeMap<String, OnceLock<Option<Arc<App>>>> {
+    fn slots(&self, packages: &Packages<'_>) -> &FxHashMap<String, OnceLock<Option<Arc<App>>>> {
         self.by_folder.get_or_init(|| {
             let folders = packages.npm().manifests().map(RepoPath::directory);
             let folders = folders.chain(self.is_root("").then_some(""));
@@ -123,9 +125,14 @@ impl App {
         FRAMEWORKS.iter().any(|framework| framework.supplies_to(self))
     }
 
-    pub(in crate::code) fn route(&self, path: &RepoPath, language: Language) -> Option<Route> {
+    pub(in crate::code) fn route(
+        &self,
+        path: &RepoPath,
+        language: Language,
+        id: Option<&str>,
+    ) -> Option<Route> {
         let (framework, folder) = self.router_of(path).filter(|_| self.includes(path, false))?;
-        framework.route(&RoutedFile::new(path, language, folder)?)
+        framework.route(&RoutedFile { id, ..RoutedFile::new(path, language, folder)? })
     }
 
     /// The folder of file-based routes that holds `path`.

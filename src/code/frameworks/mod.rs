@@ -30,6 +30,7 @@ mod route;
 mod solid;
 mod spring;
 mod svelte;
+mod tanstack;
 mod vue;
 
 pub(crate) use self::app::App;
@@ -55,6 +56,7 @@ pub(super) static FRAMEWORKS: &[&dyn Conventions] = &[
     &react::React,
     &docusaurus::Docusaurus,
     &react_router::ReactRouter,
+    &tanstack::TanStack,
     &react_native::ReactNative,
     &nest::Nest,
     &fastify::Fastify,

@@ -1,5 +1,6 @@
 //! What the file-based routers have in common.
 
+use crate::code::pattern::Syntax;
 use crate::lang::Language;
 use crate::path::{RepoPath, directory_of};
 
@@ -8,6 +9,9 @@ pub(crate) struct Route {
     pub kind: RouteKind,
     /// With parameters as the framework writes them: `/users/[id]`.
     pub url: String,
+    pub syntax: Syntax,
+    /// The export that defines a page, where that is not the default one.
+    pub export: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +40,8 @@ pub(in crate::code) struct RoutedFile<'a> {
     pub top: &'a str,
     /// The rest of the path, without the extension: `blog/[id]/page`.
     pub rest: &'a str,
+    /// The id that its text gives its route, if any.
+    pub id: Option<&'a str>,
 }
 
 impl Route {
@@ -45,14 +51,14 @@ impl Route {
         let mut names: Vec<_> =
             path.split('/').filter(|it| !it.is_empty() && !is_group(it)).collect();
         names.pop_if(|last| *last == "index");
-        Self { kind, url: format!("/{}", names.join("/")) }
+        Self { kind, url: format!("/{}", names.join("/")), syntax: Syntax::Brackets, export: None }
     }
 }
 
 impl<'a> RoutedFile<'a> {
     pub fn new(path: &'a RepoPath, language: Language, folder: &'a str) -> Option<Self> {
         let (rest, _) = path.relative_to(folder)?.rsplit_once('.')?;
-        Some(Self { path, language, top: folder.rsplit('/').next()?, rest })
+        Some(Self { path, language, top: folder.rsplit('/').next()?, rest, id: None })
     }
 
     /// The folders between the top one and the file: `blog/[id]`.

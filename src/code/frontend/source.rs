@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
         let (path, app) = (&entry.path, code.app_of(&entry.path));
         let Some((language, outline)) = Self::outline(code, entry)? else { return Ok(None) };
         let module = Box::new(Module::new(&outline, app));
-        let route = app.and_then(|app| app.route(path, language));
+        let route = app.and_then(|app| app.route(path, language, module.route_id.as_deref()));
         let kind = match app.filter(|app| app.framework.is_some()) {
             Some(app) => {
                 File { path, language, module: &module, app, route: route.as_ref() }.kind()

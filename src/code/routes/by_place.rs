@@ -2,7 +2,7 @@
 
 use super::endpoint::Endpoint;
 use crate::code::frameworks::RouteKind;
-use crate::code::pattern::{Pattern, Syntax};
+use crate::code::pattern::Pattern;
 use crate::code::{Code, FileId};
 use crate::lang::{Binding, Entity};
 
@@ -16,13 +16,20 @@ pub(super) fn endpoints(code: &Code<'_>, file: FileId) -> Vec<Endpoint> {
     let handlers = outline.web.iter().flat_map(|web| &web.handlers);
     let exported = handlers.filter(|it| it.route.is_none()).map(|it| it.method.as_str());
     let answers: Vec<_> = match &route.kind {
+        RouteKind::Page if route.export.is_some() => {
+            // With handlers and nothing to render, it is an endpoint.
+            let renders =
+                outline.web.as_ref().is_none_or(|it| it.has_markup || it.handlers.is_empty());
+            let methods = exported.chain(renders.then_some("GET"));
+            methods.map(|method| (method, route.export)).collect()
+        }
         RouteKind::Page => vec![("GET", default)],
         // A file that exports no default is a helper.
         RouteKind::Handler(method) if default.is_some() => vec![(method, default)],
         RouteKind::Endpoint => exported.map(|method| (method, Some(method))).collect(),
         _ => Vec::new(),
     };
-    let pattern = Pattern::parse(&route.url, Syntax::Brackets);
+    let pattern = Pattern::parse(&route.url, route.syntax);
     let endpoint = |(method, name): (&str, Option<&str>)| {
         let is_it = |it: &&Entity| Some(it.name.as_str()) == name && it.parent.is_none();
         let line = outline.entities.iter().find(is_it).map_or(1, |it| it.start);

@@ -66,8 +66,15 @@ impl<'a> Reader<'a> {
 
     pub(super) fn request(&mut self, call: &CallExpression<'a>) {
         let Some(first) = values::argument(call, 0) else { return };
+        if values::call(&call.callee).is_some_and(|it| it.callee.is_specific_id("createFileRoute"))
+        {
+            return self.server_handlers(first);
+        }
         match (values::member(&call.callee), values::identifier(&call.callee)) {
             (Some((object, name)), _) => self.method_request(call, object, name, first),
+            (None, Some("createFileRoute" | "createLazyFileRoute")) => {
+                self.web.route_id = values::string(first).map(str::to_owned);
+            }
             (None, Some(name)) if FETCHERS.contains(&name) => self.fetch(name, call, first),
             (None, Some(name @ ("useSWR" | "httpResource"))) => {
                 self.query(name, "GET", self.target(first));
@@ -197,6 +204,23 @@ impl<'a> Reader<'a> {
         let mut text = String::new();
         write_as_template(known.unwrap_or(value), &mut text);
         doc::signature(&text)
+    }
+
+    /// The methods in the options of a TanStack Start route, as in `{ server: { handlers: { GET } } }`.
+    fn server_handlers(&mut self, options: &Expression<'a>) {
+        let within = |object, key| values::property(values::object(object)?, key);
+        let Some(handlers) = within(options, "server").and_then(|it| within(it, "handlers")) else {
+            return;
+        };
+        let methods = match values::object(handlers) {
+            Some(_) => {
+                HTTP_METHODS.into_iter().filter(|it| within(handlers, it).is_some()).collect()
+            }
+            // A function makes them.
+            None => vec!["ALL"],
+        };
+        let handler = |method: &str| Handler { method: method.into(), route: None };
+        self.web.handlers.extend(methods.into_iter().map(handler));
     }
 
     /// `export const GET`, as Next.js, SvelteKit, Astro and SolidStart name a route's handlers.

@@ -217,7 +217,7 @@ impl<'a> Selection<'a> {
             let mut add = |url: &str, method: &str| {
                 rows.push(vec![url.to_owned(), method.to_owned(), source.path.to_string()]);
             };
-            if let Some(Route { kind: RouteKind::Handler(method), url }) = &source.route {
+            if let Some(Route { kind: RouteKind::Handler(method), url, .. }) = &source.route {
                 add(url, method);
             }
             for handler in &source.module.handlers {

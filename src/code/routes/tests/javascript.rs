@@ -204,3 +204,26 @@ export default function Layout() {}
 "#;
     check(app, "GET /{id} Item\nPOST /api/{rest} POST\nANY /api/old handler");
 }
+
+#[test]
+fn tanstack_router_has_the_id_of_each_route_in_its_file() {
+    let ids =
+        ["/_auth", "/_auth/", "/(shop)/cart", "/posts_/$postId/edit", "/{-$locale}/a.{$kind}"];
+    let page = |(number, id)| {
+        let route = format!("createFileRoute('{id}')({{ component: () => <p /> }})");
+        format!("--- src/routes/page{number}.tsx\nexport const Route = {route}\n")
+    };
+    let others = r#"--- package.json
+{"dependencies": {"@tanstack/react-start": "1"}}
+--- src/routes/format.ts
+export function format() {}
+--- src/routes/api/$.ts
+export const Route = createFileRoute('/api/$')({ server: { handlers: { POST() {} } } })
+"#;
+    let expected = "GET / Route
+        GET /cart Route
+        GET /posts/{postId}/edit Route
+        GET /{locale}/a.{kind} Route
+        POST /api/* Route";
+    check(&(String::from_iter((0..).zip(ids).map(page)) + others), expected);
+}
