@@ -110,7 +110,11 @@ impl fmt::Display for RoutesReport {
             }
             (true, total) => {
                 let (query, total) = (printable(&self.query), counted(total, "route"));
-                return writeln!(f, "`{query}` matches nothing among {total}.");
+                return writeln!(
+                    f,
+                    "`{query}` matches nothing among {total}. If a framework that lexi does not \
+                    read serves it, `lexi find` a part of its path in quotes."
+                );
             }
             _ => {}
         }

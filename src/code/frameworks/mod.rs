@@ -8,6 +8,7 @@ mod axum;
 mod chi;
 mod django;
 mod docusaurus;
+mod echo;
 mod express;
 mod fastapi;
 mod fastify;
@@ -71,6 +72,7 @@ pub(super) static FRAMEWORKS: &[&dyn Conventions] = &[
     &spring::Spring,
     &aspnet::AspNet,
     &gin::Gin,
+    &echo::Echo,
     &chi::Chi,
     &net_http::NetHttp,
     &axum::Axum,

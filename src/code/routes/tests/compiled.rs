@@ -168,6 +168,33 @@ func (t Tags) clear(c *gin.Context) {}
 }
 
 #[test]
+fn echo_has_the_handler_before_the_middleware() {
+    let app = r#"
+--- main.go
+package main
+import "github.com/labstack/echo/v4"
+func main() {
+	e := echo.New()
+	e.Static("/assets", "public")
+	notes(e.Group("/v1", auth))
+}
+func notes(g *echo.Group) {
+	g.GET("/notes/:id", show, auth)
+	g.Any("/files/*", show)
+	g.Match([]string{"PUT", "PATCH"}, ".json", show, auth)
+}
+func show(c echo.Context) error { return nil }
+func auth(next echo.HandlerFunc) echo.HandlerFunc { return next }
+"#;
+    let expected = "GET /assets* Static
+        GET /v1/notes/{id} show
+        ANY /v1/files/* show
+        PUT /v1.json show
+        PATCH /v1.json show";
+    check(app, expected);
+}
+
+#[test]
 fn axum_nests_and_merges() {
     let app = r#"
 --- Cargo.toml
