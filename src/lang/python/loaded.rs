@@ -68,7 +68,11 @@ pub(super) fn imports(scan: &Scan<'_>, text: &str) -> Vec<Import> {
 /// `before` is the start of the string's statement, and `after` the rest of the text.
 fn is_loaded(before: &str, path: &str, after: &str) -> bool {
     let is_dotted = |character| is_name_character(character) || character == '.';
-    let callee = before.trim_end().strip_suffix('(').map(|it| split_trailing(it, is_dotted).1);
+    let callee = before.trim_end().strip_suffix('(').map(|it| {
+        // Django also takes the module with the name of its app: `include(("shop.urls", "shop"))`.
+        let outer = it.trim_end().strip_suffix('(').filter(|it| it.ends_with("include"));
+        split_trailing(outer.unwrap_or(it), is_dotted).1
+    });
     let calls = |names: &[&str]| {
         let qualifiers = names.iter().filter_map(|name| callee?.strip_suffix(name));
         qualifiers.into_iter().any(|it| it.is_empty() || it.ends_with('.'))

@@ -72,7 +72,8 @@ fn outline_of(parsed: &Parsed<ast::ModModule>, text: &str) -> Outline {
     };
     reader.visit_body(parsed.suite());
     let mut outline = reader.outline;
-    outline.doc = docstring(parsed.suite()).or_else(|| doc::leading_comment(text));
+    outline.doc = docstring(parsed.suite())
+        .or_else(|| doc::leading_comment(text).filter(|it| !heads_imports(it, text)));
     outline.problem = parsed.has_invalid_syntax().then_some(ParseProblem::SyntaxError);
     outline
 }
@@ -350,6 +351,21 @@ impl<'a> Reader<'a> {
 
 fn docstring(body: &[Stmt]) -> Option<String> {
     doc::lead(body.first()?.as_expr_stmt()?.value.as_string_literal_expr()?.value.to_str())
+}
+
+/// Whether `comment` is only the heading of a group of imports, such as isort can add.
+fn heads_imports(comment: &str, text: &str) -> bool {
+    const WORDS: &[&str] =
+        &["builtin", "future", "imports", "local", "party", "standard", "stdlib"];
+    let heading = comment.to_lowercase();
+    let next_line = || text.split_once(&format!("# {comment}\n"))?.1.lines().next();
+    heading.split(' ').count() <= 4
+        && next_line()
+            .and_then(|line| line.strip_prefix("import ").or(line.strip_prefix("from ")))
+            .is_some_and(|module| {
+                module.starts_with(&heading)
+                    || heading.split([' ', '-']).any(|word| WORDS.contains(&word))
+            })
 }
 
 /// `test`, `test_login` and `testLogin`, but not `testing`.

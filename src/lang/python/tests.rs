@@ -161,3 +161,12 @@ proptest::proptest! {
         proptest::prop_assert!(whole.problem.is_some() || whole == shortened, "{text}");
     }
 }
+
+#[test]
+fn the_heading_of_a_group_of_imports_describes_nothing() {
+    let doc = |text| super::outline(text, crate::lang::Detail::Declarations).doc;
+    assert_eq!(doc("# Standard Library\nimport os\n"), None);
+    assert_eq!(doc("# Django\nfrom django.db import models\n"), None);
+    assert_eq!(doc("# Date helpers\nimport os\n").as_deref(), Some("Date helpers"));
+    assert_eq!(doc("# Local settings\nDEBUG = True\n").as_deref(), Some("Local settings"));
+}

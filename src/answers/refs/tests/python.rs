@@ -403,3 +403,16 @@ def small_page():
     assert_eq!(refs(fixture, "PAGE_SIZE"), "shop/views.py:3:value? shop/views.py:4:value?");
     assert_eq!(refs(fixture, "MAX_ITEMS"), "");
 }
+
+#[test]
+fn djangos_shortcut_gives_an_instance_of_its_model() {
+    let fixture = "
+--- shop.py
+from django.shortcuts import get_object_or_404
+class Order:
+    def total(self): ...
+def show(pk):
+    return get_object_or_404(Order, pk=pk).total()
+";
+    assert_eq!(refs(fixture, "Order::total"), "shop.py:5:call");
+}

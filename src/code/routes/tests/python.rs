@@ -151,3 +151,19 @@ urlpatterns = [path(f"{prefix}{settings.BASE}home", home)]
 "#;
     check(app, "ANY /app/home home");
 }
+
+#[test]
+fn django_includes_a_module_that_comes_with_its_apps_name() {
+    let app = "
+--- settings.py
+ROOT_URLCONF = 'urls'
+--- urls.py
+from django.urls import include, path
+urlpatterns = [path('shop/', include(('shop.urls', 'shop'), namespace='shop'))]
+--- shop/urls.py
+from django.urls import path
+def cart(request): ...
+urlpatterns = [path('cart/', cart)]
+";
+    check(app, "ANY /shop/cart/ cart");
+}

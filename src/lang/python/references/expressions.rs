@@ -262,6 +262,12 @@ impl Reader<'_> {
         }
         match result {
             _ if last_name(func).is_some_and(|name| PROXIES.contains(&name)) => TermId::UNKNOWN,
+            // Django gives an instance of the model that comes first.
+            _ if let (Some("get_object_or_404"), Some(&model)) =
+                (last_name(func), values.first()) =>
+            {
+                self.derived(model, |callee| Term::Call { callee, arguments })
+            }
             Some(result) => result,
             None => self.derived(callee, |callee| Term::Call { callee, arguments }),
         }
