@@ -1,17 +1,23 @@
 //! The answer of `lexi find`: files, best first, with the entities that match.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::search::{MAX_PASSAGE_LINES, Ranked, Search, Task, description};
-use crate::lang::Lines;
+use super::search::{MAX_PASSAGE_LINES, Ranked, Search, Task, description, entities_of};
+use crate::code::roles::Role;
+use crate::lang::enclosing;
 use crate::secrets::{credential_file, mask};
 use crate::snapshot::ReadError;
 use crate::text::{counted, head, is_word_character, printable};
 
 const MAX_ENTITIES: usize = 4;
+
+/// The files that hold an exact text share this many lines, and each may have the lesser number.
+const LINES_IN_ALL: usize = 24;
+const LINES_A_FILE: usize = 3;
 
 /// Of a longer line, only the part around the match is shown.
 const MAX_LINE_BYTES: usize = 160;
@@ -26,6 +32,9 @@ pub struct FindReport {
     /// The name, key or quoted string that was asked for, if no file has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     absent: Option<String>,
+    /// Whether more files than these hold that text.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    truncated: bool,
 }
 
 /// A file that matches a task.
@@ -52,6 +61,8 @@ pub struct FoundFile {
     /// How many more lines than `lines` hold that text.
     #[serde(skip)]
     further_lines: usize,
+    #[serde(skip)]
+    is_test: bool,
 }
 
 /// A line that holds the text that was asked for, or a report's message or code.
@@ -60,6 +71,9 @@ struct FoundLine {
     line: u32,
     /// `None` in a file of credentials.
     text: Option<String>,
+    /// The innermost entity around it.
+    #[serde(skip)]
+    within: Option<FoundEntity>,
 }
 
 /// A function, class or other entity that matches a task.
@@ -75,6 +89,9 @@ pub struct FoundEntity {
     /// The line that matches best, if the entity is long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// Its text, if that is one line, and may be shown.
+    #[serde(skip)]
+    text: Option<String>,
 }
 
 impl FoundFile {
@@ -89,38 +106,75 @@ impl Search<'_, '_> {
     /// The best `limit` files, and the errors of those that could not be read.
     pub fn find(&self, task: &Task, limit: usize, explain: bool) -> (FindReport, Vec<ReadError>) {
         let ranking = self.rank(task, limit);
-        let found = |file: &Ranked<'_>| FoundFile {
-            path: mask(file.entry.path.as_str()).into_owned(),
-            score: rounded(file.signals.score()),
-            tokens: file.facts.tokens,
-            description: mask(&description(self.code, file.entry, &file.facts)).into_owned(),
-            entities: found_entities(file),
-            lines: found_lines(file, task.literal_text()),
-            signals: if explain { explanation(file) } else { IndexMap::new() },
-            is_exact: task.is_exact() && file.signals.exact + file.signals.definition > 0.0,
-            further_lines: file.further_lines,
+        let is_exact = |file: &Ranked<'_>| {
+            task.is_exact() && file.signals.exact + file.signals.definition > 0.0
+        };
+        let holders = ranking.files.iter().filter(|file| is_exact(file)).count();
+        let most = if holders == 0 { 0 } else { LINES_IN_ALL / holders }.max(LINES_A_FILE);
+        let found = |file: &Ranked<'_>| {
+            let quoted = Quoted::new(file, task.literal_text());
+            FoundFile {
+                path: mask(file.entry.path.as_str()).into_owned(),
+                score: rounded(file.signals.score()),
+                tokens: file.facts.tokens,
+                description: mask(&description(self.code, file.entry, &file.facts)).into_owned(),
+                entities: file
+                    .matching_entities()
+                    .into_iter()
+                    .take(MAX_ENTITIES)
+                    .filter_map(|it| quoted.entity(it))
+                    .collect(),
+                lines: file.lines.iter().take(most).map(|&line| quoted.line(line)).collect(),
+                signals: if explain { explanation(file) } else { IndexMap::new() },
+                is_exact: is_exact(file),
+                is_test: self.code.role(&file.entry.path, &file.facts) == Role::Test,
+                further_lines: file.lines.len().saturating_sub(most),
+            }
         };
         let results: Vec<_> = ranking.files.iter().map(found).collect();
         // A plain word is a topic, and is said to be absent only if nothing like it is there either.
         let is_word = |text: &&str| results.is_empty() && limit > 0 && !text.contains(' ');
         let absent = ranking.absent.as_deref().or(task.literal_text().filter(is_word));
         let absent = absent.map(|text| mask(text).into_owned());
-        (FindReport { results, absent }, ranking.unreadable)
+        (FindReport { results, absent, truncated: ranking.has_more_holders }, ranking.unreadable)
     }
 }
 
-fn found_lines(file: &Ranked<'_>, literal: Option<&str>) -> Vec<FoundLine> {
-    if file.lines.is_empty() {
-        return Vec::new();
+/// Quotes from one file, without its secrets.
+struct Quoted<'a> {
+    file: &'a Ranked<'a>,
+    literal: Option<&'a str>,
+    /// `None` for a file of credentials.
+    text: Option<Cow<'a, str>>,
+}
+
+impl<'a> Quoted<'a> {
+    fn new(file: &'a Ranked<'a>, literal: Option<&'a str>) -> Self {
+        let is_shown = credential_file(&file.entry.path, &file.text).is_none();
+        Self { file, literal, text: is_shown.then(|| mask(&file.text)) }
     }
-    let is_shown = credential_file(&file.entry.path, &file.text).is_none();
-    let text = mask(&file.text);
-    let lines = Lines::new(&text);
-    let found = |&line: &u32| FoundLine {
-        line,
-        text: is_shown.then(|| shortened(lines.slice(line, line).trim(), literal)),
-    };
-    file.lines.iter().map(found).collect()
+
+    fn line(&self, line: u32) -> FoundLine {
+        let within = enclosing(entities_of(&self.file.facts), line).next();
+        FoundLine { line, text: self.text_of(line), within: within.and_then(|it| self.entity(it)) }
+    }
+
+    fn entity(&self, position: usize) -> Option<FoundEntity> {
+        let (file, outline) = (self.file, self.file.facts.outline()?);
+        let entity = &outline.entities[position];
+        let name = mask(&outline.qualified_name(entity, &file.entry.path)).into_owned();
+        let own = file.passages.iter().filter(|passage| passage.entity == Some(position));
+        let best = own.max_by(|a, b| a.standing().total_cmp(&b.standing()));
+        let is_long = entity.end - entity.start >= MAX_PASSAGE_LINES && file.definitions.is_empty();
+        let line = best.filter(|_| is_long).map(|passage| passage.best_line);
+        let text = (entity.start == entity.end).then(|| self.text_of(entity.start)).flatten();
+        Some(FoundEntity { name, start: entity.start, end: entity.end, line, text })
+    }
+
+    fn text_of(&self, line: u32) -> Option<String> {
+        let text = self.text.as_ref()?.lines().nth(line.checked_sub(1)? as usize)?;
+        Some(shortened(text.trim(), self.literal))
+    }
 }
 
 fn shortened(line: &str, literal: Option<&str>) -> String {
@@ -131,20 +185,6 @@ fn shortened(line: &str, literal: Option<&str>) -> String {
     let kept = head(rest, MAX_LINE_BYTES);
     let mark = |is_cut| if is_cut { "…" } else { "" };
     format!("{}{kept}{}", mark(rest.len() < line.len()), mark(kept.len() < rest.len()))
-}
-
-fn found_entities(file: &Ranked<'_>) -> Vec<FoundEntity> {
-    let Some(outline) = file.facts.outline() else { return Vec::new() };
-    let found = |position: usize| {
-        let entity = &outline.entities[position];
-        let name = mask(&outline.qualified_name(entity, &file.entry.path)).into_owned();
-        let own = file.passages.iter().filter(|passage| passage.entity == Some(position));
-        let best = own.max_by(|a, b| a.standing().total_cmp(&b.standing()));
-        let is_long = entity.end - entity.start >= MAX_PASSAGE_LINES && file.definitions.is_empty();
-        let line = best.filter(|_| is_long).map(|passage| passage.best_line);
-        FoundEntity { name, start: entity.start, end: entity.end, line }
-    };
-    file.matching_entities().into_iter().take(MAX_ENTITIES).map(found).collect()
 }
 
 fn explanation(file: &Ranked<'_>) -> IndexMap<&'static str, f64> {
@@ -169,7 +209,18 @@ impl fmt::Display for FindReport {
         // Beside the files that have the very text, those with similar words would only mislead.
         let is_exact = self.results.first().is_some_and(|file| file.is_exact);
         let mut shown = self.results.iter().filter(|file| file.is_exact || !is_exact);
-        shown.try_for_each(|file| write_file(f, file))
+        // Once the source has shown what the text is, a test's lines would add little.
+        let has_source = self.results.first().is_some_and(|file| !file.is_test);
+        shown.try_for_each(|file| {
+            match is_exact && has_source && file.is_test && !file.lines.is_empty() {
+                true => write_line_numbers(f, file),
+                false => write_file(f, file),
+            }
+        })?;
+        if self.truncated {
+            writeln!(f, "More files have it. Raise the limit, or name a folder to search in.")?;
+        }
+        Ok(())
     }
 }
 
@@ -180,14 +231,20 @@ fn write_file(f: &mut fmt::Formatter<'_>, file: &FoundFile) -> fmt::Result {
         write!(f, ": {}", printable(description))?;
     }
     writeln!(f)?;
-    for FoundEntity { name, start, end, line } in entities {
-        let place = line.filter(|line| lines.iter().all(|shown| shown.line != *line));
-        let place = place.map(|line| format!(", at {line}")).unwrap_or_default();
-        writeln!(f, "  {start}-{end} {}{place}", printable(name))?;
-    }
-    for FoundLine { line, text } in lines {
-        let text = text.as_deref().unwrap_or("(not shown, as the file holds credentials)");
-        writeln!(f, "  {line}| {}", printable(&text.replace('\t', " ")))?;
+    if file.is_exact && !lines.is_empty() {
+        write_lines_by_entity(f, lines)?;
+    } else {
+        let is_quoted = |line: &u32| lines.iter().any(|shown| shown.line == *line);
+        for FoundEntity { name, start, end, line, text } in entities {
+            let place = line.filter(|line| !is_quoted(line));
+            let place = place.map(|line| format!(", at {line}")).unwrap_or_default();
+            match text {
+                Some(_) if is_quoted(start) => {}
+                Some(text) => write_line(f, *start, Some(text))?,
+                None => writeln!(f, "  {start}-{end} {}{place}", printable(name))?,
+            }
+        }
+        lines.iter().try_for_each(|it| write_line(f, it.line, it.text.as_deref()))?;
     }
     if file.further_lines > 0 {
         writeln!(f, "  and {}", counted(file.further_lines, "more line"))?;
@@ -197,4 +254,33 @@ fn write_file(f: &mut fmt::Formatter<'_>, file: &FoundFile) -> fmt::Result {
         writeln!(f, "  score {score:.2}: {}", parts.collect::<Vec<_>>().join(", "))?;
     }
     Ok(())
+}
+
+fn write_line_numbers(f: &mut fmt::Formatter<'_>, file: &FoundFile) -> fmt::Result {
+    let mut numbers = Vec::from_iter(file.lines.iter().map(|it| it.line));
+    numbers.sort_unstable();
+    let numbers = Vec::from_iter(numbers.iter().map(u32::to_string)).join(", ");
+    write!(f, "{}: {numbers}", printable(&file.path))?;
+    match file.further_lines {
+        0 => writeln!(f),
+        more => writeln!(f, " and {more} more"),
+    }
+}
+
+/// Each line follows the entity that it is in, unless it is all of that entity.
+fn write_lines_by_entity(f: &mut fmt::Formatter<'_>, lines: &[FoundLine]) -> fmt::Result {
+    let mut lines = Vec::from_iter(lines);
+    lines.sort_unstable_by_key(|it| it.line);
+    for run in lines.chunk_by(|one, next| one.within == next.within) {
+        if let Some(FoundEntity { name, start, end, text: None, .. }) = &run[0].within {
+            writeln!(f, "  {start}-{end} {}", printable(name))?;
+        }
+        run.iter().try_for_each(|it| write_line(f, it.line, it.text.as_deref()))?;
+    }
+    Ok(())
+}
+
+fn write_line(f: &mut fmt::Formatter<'_>, line: u32, text: Option<&str>) -> fmt::Result {
+    let text = text.unwrap_or("(not shown, as the file holds credentials)");
+    writeln!(f, "  {line}| {}", printable(&text.replace('\t', " ")))
 }

@@ -7,12 +7,15 @@ mod reply;
 mod tools;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use miette::{IntoDiagnostic, WrapErr};
+use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use serde_json::Value;
 
 use self::tools::Call;
 
@@ -51,7 +54,7 @@ pub(crate) fn serve(root: PathBuf) -> miette::Result<()> {
 impl Server {
     /// Find the files that a task, a bug report or a symbol concerns, best first, each with its
     /// description and the line ranges that match. An exact name, key or quoted string comes with
-    /// its lines, or is said to occur nowhere.
+    /// the lines that have it, so with `in` it also searches one file.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn find(&self, Parameters(arguments): Parameters<tools::Find>) -> Reply {
         self.answer(move |call| call.with_notices(call.find(&arguments))).await
@@ -83,7 +86,8 @@ impl Server {
         self.answer(move |call| call.outline(&arguments)).await
     }
 
-    /// The numbered source of one function, class or other entity, or of a range of lines.
+    /// The numbered source of one function, class or other entity, with the constants that it
+    /// names, or of some lines.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn source(&self, Parameters(arguments): Parameters<tools::Source>) -> Reply {
         self.answer(move |call| call.source(&arguments)).await
@@ -133,7 +137,23 @@ impl Server {
     }
 }
 
-#[tool_handler]
+/// The tools, without the parts of their schemas that cost a model tokens and tell it nothing.
+fn terse_tools() -> ToolRouter<Server> {
+    let mut tools = Server::tool_router();
+    for tool in tools.map.values_mut() {
+        let schema = Arc::make_mut(&mut tool.attr.input_schema);
+        schema.shift_remove("$schema");
+        let arguments = schema.get_mut("properties").and_then(Value::as_object_mut);
+        for argument in
+            arguments.into_iter().flat_map(|it| it.values_mut()).filter_map(Value::as_object_mut)
+        {
+            argument.retain(|key, value| key != "format" && !value.is_null());
+        }
+    }
+    tools
+}
+
+#[tool_handler(router = terse_tools())]
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())

@@ -82,7 +82,7 @@ pub(super) struct Source {
     /// An entity, such as `parse` or `Session::save`.
     #[serde(default, deserialize_with = "loose::optional_text")]
     name: Option<String>,
-    /// Or lines, such as `10-40`.
+    /// Or lines, such as `10-40` or `7,52-60`.
     #[serde(default, deserialize_with = "loose::optional_text")]
     lines: Option<String>,
 }

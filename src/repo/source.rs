@@ -3,16 +3,20 @@
 use std::fmt::Write;
 
 use miette::bail;
+use rustc_hash::FxHashSet;
 
 use super::reading::Reading;
 use super::{Error, Repo};
 use crate::answers::search::description;
 use crate::code::Code;
-use crate::code::usages::Symbol;
-use crate::lang::Lines;
+use crate::code::usages::{Symbol, words};
+use crate::lang::{Entity, EntityKind, Lines};
 use crate::pack::select::{Narrowing, Selection};
 use crate::pack::{LineRange, View};
 use crate::text::printable;
+
+/// How many one-line constants of its file follow an entity that names them.
+const MAX_CONSTANTS: usize = 8;
 
 /// Exactly one of `name` and `lines` has to be given.
 pub(crate) struct SourceOptions<'a> {
@@ -69,6 +73,7 @@ impl Reading<'_> {
             let description = description(&Code::new(self), entry, &self.facts(entry)?);
             bail!("{} has no text to show: {description}", entry.path);
         };
+        let is_entity = !matches!(narrowing, Narrowing::Lines(_));
         let mut selection = Selection::new(&[], &[])?;
         selection.add(entry.path.clone(), Some(narrowing));
         let Some(View::Lines(ranges)) = selection.narrowed(self, entry)? else {
@@ -76,11 +81,30 @@ impl Reading<'_> {
         };
 
         let (lines, mut answer) = (Lines::new(&text), String::new());
-        for range in LineRange::merged(&ranges, lines.count()) {
+        let ranges = LineRange::merged(&ranges, lines.count());
+        for range in &ranges {
             let _ = writeln!(answer, "{}:{range}", entry.path);
             for (number, line) in (range.first..).zip(lines.slice(range.first, range.last).lines())
             {
                 let _ = writeln!(answer, "{number}|{line}");
+            }
+        }
+        if is_entity {
+            let outline = self.facts(entry)?.into_outline().unwrap_or_default();
+            let named: FxHashSet<_> = words(&answer).collect();
+            let is_shown = |line| ranges.iter().any(|it| (it.first..=it.last).contains(&line));
+            let is_used = |it: &&Entity| {
+                it.kind == EntityKind::Constant
+                    && it.start == it.end
+                    && !is_shown(it.start)
+                    && named.contains(&*it.name)
+            };
+            let used = outline.entities.iter().filter(is_used).take(MAX_CONSTANTS);
+            let used =
+                used.map(|it| format!("{}|{}\n", it.start, lines.slice(it.start, it.start).trim()));
+            let used: String = used.collect();
+            if !used.is_empty() {
+                let _ = write!(answer, "Constants named above:\n{used}");
             }
         }
         Ok(answer)

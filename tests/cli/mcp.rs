@@ -99,6 +99,9 @@ fn the_tools_are_read_only_and_answer_as_the_commands_do() {
         ["deps", "diff", "find", "index", "map", "outline", "pack", "refs", "routes", "source"]
     );
     assert!(tools.iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    for noise in ["$schema", "\"format\"", ":null"] {
+        assert!(!listed.to_string().contains(noise), "{noise}");
+    }
 
     for (command, arguments) in [
         (["find", "vat"], json!({"query": "vat"})),
@@ -129,6 +132,19 @@ fn the_tools_are_read_only_and_answer_as_the_commands_do() {
     assert_eq!(sandbox.git(["status", "--porcelain"]), "");
     sandbox.lexi(["sync"]).ok();
     assert_eq!(index, Ok(sandbox.read("shop/.aindex")));
+}
+
+#[test]
+fn an_entity_comes_with_the_constants_that_it_names() {
+    let feed = "--- feed.py\nMAX_ITEMS = 20\nMAX = 5\n\ndef page():\n    return MAX_ITEMS\n";
+    let sandbox = Sandbox::repository(feed);
+    let mut client = Client::start(&sandbox);
+    let page = "feed.py:4-5\n4|def page():\n5|    return MAX_ITEMS\n";
+    assert_eq!(
+        client.call("source", json!({"name": "page"})).unwrap(),
+        format!("{page}Constants named above:\n1|MAX_ITEMS = 20\n")
+    );
+    assert_eq!(client.call("source", json!({"path": "feed.py", "lines": "4-5"})).unwrap(), page);
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub(crate) struct Ranking<'a> {
     pub matching: usize,
     /// The task's text, if it was meant letter for letter and no file has it.
     pub absent: Option<String>,
+    /// Whether a file beyond `files` holds that text.
+    pub has_more_holders: bool,
     pub unreadable: Vec<ReadError>,
 }
 
@@ -66,16 +68,22 @@ impl<'a> Search<'a, '_> {
         sort(&mut weighed);
 
         let shortlist = limit.max(SHORTLIST);
-        let mut absent = None;
+        let (mut absent, mut holder_count) = (None, 0);
         // Where the text is the path of a file or a route, that is the answer, and not its mentions.
         let is_named = |(_, it): &Weighed| it.named_path + it.named_file + it.route > 0.0;
         if let Some(literal) = task.literal.as_ref().filter(|_| !weighed.iter().any(is_named)) {
             let order = weighed.iter().map(|(file, _)| *file);
-            let holders =
-                exact::holders(self.project, (task, literal), &documents, order, shortlist);
+            let holders = exact::holders(
+                self.project,
+                (task, literal),
+                &documents,
+                order,
+                shortlist.saturating_add(1),
+            );
             let is_defined = weighed.iter().any(|(_, signals)| signals.definition > 0.0);
             let is_exact = literal.intent == Intent::Exact;
             absent = (is_exact && holders.is_empty() && !is_defined).then(|| literal.text.clone());
+            holder_count = if is_exact { holders.len() } else { 0 };
             let exact = if is_exact { 1.0 } else { MESSAGE_EXACTNESS };
             for file in holders {
                 match weighed.iter_mut().find(|(other, _)| *other == file) {
@@ -110,7 +118,9 @@ impl<'a> Search<'a, '_> {
         files.truncate(limit);
         unreadable.sort_by(|a, b| a.path.cmp(&b.path));
         unreadable.dedup_by(|a, b| a.path == b.path);
-        Ranking { files, matching, absent, unreadable }
+        let has_more_holders =
+            holder_count > files.iter().filter(|it| it.signals.exact > 0.0).count();
+        Ranking { files, matching, absent, has_more_holders, unreadable }
     }
 
     fn follow_calls(&self, documents: &[Document<'a>], leads: &mut FxHashMap<usize, Lead>) {

@@ -20,7 +20,7 @@ const MIN_RELATIVE_MATCH: f32 = 0.6;
 /// A line is taken for the source of a message if the two share this many triples of words.
 const MIN_SHARED_TRIPLES: usize = 2;
 
-/// The most lines of one file that are shown for an exact text.
+/// The most lines of one file that lead to their passages.
 const MAX_LINES: usize = 3;
 
 /// A file that sets a key counts for this much more than one that reads it.
@@ -36,10 +36,8 @@ pub(crate) struct Ranked<'a> {
     pub passages: Vec<Passage>,
     /// The entities that have the very name that the task is.
     pub definitions: Vec<usize>,
-    /// The lines that hold the task's text, or its message or code, best first.
+    /// The lines that hold the task's message or code, or all with its exact text. Best first.
     pub lines: Vec<u32>,
-    /// How many more lines hold the task's exact text.
-    pub further_lines: usize,
 }
 
 impl<'a> Ranked<'a> {
@@ -56,9 +54,8 @@ impl<'a> Ranked<'a> {
             None => String::new(),
         };
         let passages = matcher.read(&text, entities_of(&facts));
-        let (definitions, lines, further_lines) = Default::default();
-        let mut file =
-            Self { entry, signals, facts, text, passages, definitions, lines, further_lines };
+        let (definitions, lines) = Default::default();
+        let mut file = Self { entry, signals, facts, text, passages, definitions, lines };
         file.weigh_passages();
         file.find_definitions(task);
         file.find_quoted_lines(task);
@@ -75,7 +72,12 @@ impl<'a> Ranked<'a> {
         let mut scored: Vec<_> =
             self.passages.iter().filter_map(|p| Some((p.standing(), p.entity?))).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let least = scored.first().map_or(0.0, |best| best.0 * MIN_RELATIVE_MATCH);
+        // A constant's one line matches so densely that it would crowd out every function.
+        let entities = entities_of(&self.facts);
+        let is_longer = |(_, at): &&(f32, usize)| entities[*at].end > entities[*at].start;
+        let best = scored.first().filter(|(score, _)| *score == f32::MAX);
+        let best = best.or_else(|| scored.iter().find(is_longer)).or(scored.first());
+        let least = best.map_or(0.0, |best| best.0 * MIN_RELATIVE_MATCH);
         let mut seen = FxHashSet::default();
         scored.retain(|&(score, entity)| score > least && seen.insert(entity));
         scored.into_iter().map(|(_, entity)| entity).collect()
@@ -155,12 +157,13 @@ impl<'a> Ranked<'a> {
         if found.first().is_some_and(|(_, is_assignment)| *is_assignment) {
             self.signals.exact *= ASSIGNMENT_FACTOR;
         }
-        if literal.intent == Intent::Exact {
-            self.further_lines = lines.len().saturating_sub(MAX_LINES);
+        match literal.intent {
+            Intent::Exact => {}
+            Intent::Message => lines.truncate(MAX_LINES),
+            Intent::Topic => lines.truncate(1),
         }
-        lines.truncate(if literal.intent == Intent::Topic { 1 } else { MAX_LINES });
         if self.signals.exact > 0.0 {
-            for &line in &lines {
+            for &line in lines.iter().take(MAX_LINES) {
                 self.point_at(&Spot { line: Some(line), name: None, weight: 1.0 });
             }
         }

@@ -149,7 +149,11 @@ export function DELETE() {}
 export function listOrders() {}
 "#;
     let handler = "app/api/orders/[id]/route.ts\n";
-    check_start(app, "DELETE /api/orders/12", &format!("{handler}  2-2 DELETE\n"));
+    check_start(
+        app,
+        "DELETE /api/orders/12",
+        &format!("{handler}  2| export function DELETE() {{}}\n"),
+    );
     check_start(app, "Blank page\nOpen http://localhost:3000/api/orders/12?full=1 twice.", handler);
     assert_eq!(find(app, "Blank screen\nOpen https://elsewhere.test/some/thing twice."), "");
 }
@@ -250,10 +254,43 @@ proptest! {
 
 #[test]
 fn an_exact_text_lists_only_the_files_that_have_it_and_counts_the_lines_left_out() {
-    let uses = "print(MAX_AGE)\n".repeat(4);
+    let uses = "print(MAX_AGE)\n".repeat(25);
     let fixture = format!("--- a.py\n{uses}--- max_age.py\n# The max age.\n");
-    assert_eq!(
-        find(&fixture, "MAX_AGE"),
-        "a.py\n  1| print(MAX_AGE)\n  2| print(MAX_AGE)\n  3| print(MAX_AGE)\n  and 1 more line\n"
-    );
+    let shown: String = (1..=24).map(|line| format!("  {line}| print(MAX_AGE)\n")).collect();
+    assert_eq!(find(&fixture, "MAX_AGE"), format!("a.py\n{shown}  and 1 more line\n"));
+}
+
+#[test]
+fn an_exact_text_has_each_line_under_its_entity() {
+    let fixture = "--- a.py
+def first():
+    return MAX_AGE
+MAX_AGE = 5
+def second():
+    age = MAX_AGE
+    return MAX_AGE
+--- tests/test_a.py
+def test_age():
+    assert MAX_AGE > 0
+";
+    let expected = "a.py
+  1-2 first
+  2| return MAX_AGE
+  3| MAX_AGE = 5
+  4-6 second
+  5| age = MAX_AGE
+  6| return MAX_AGE
+tests/test_a.py: 2
+";
+    assert_eq!(find(fixture, "MAX_AGE"), expected);
+}
+
+#[test]
+fn an_exact_text_tells_of_files_beyond_the_limit() {
+    let project = project("--- a.py\nprint(MAX_AGE)\n--- b.py\nprint(MAX_AGE)\n");
+    let (code, task) = (Code::new(&project), Task::new("MAX_AGE").unwrap());
+    let search = Search::new(&code, History::default(), &());
+    let tells =
+        |limit| search.find(&task, limit, false).0.to_string().contains("More files have it");
+    assert_eq!([1, 2].map(tells), [true, false]);
 }

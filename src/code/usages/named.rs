@@ -51,7 +51,11 @@ impl Symbol {
             let parent = entity.parent.map(|position| Place { position, ..*place });
             entity.kind != EntityKind::Method || parent.is_none_or(|it| !classes.contains(&it))
         });
-        if found.is_empty() { Err(unknown(code, files, name)) } else { Ok(found) }
+        if found.is_empty() {
+            Err(unknown(code, files, name, !candidates.is_empty()))
+        } else {
+            Ok(found)
+        }
     }
 
     /// The entity at `place`, unless that is a variable.
@@ -84,7 +88,8 @@ impl Symbol {
     }
 }
 
-fn unknown(code: &Code<'_>, files: &[FileId], name: &str) -> miette::Report {
+/// `is_spelled` tells whether any of the files has the word at all.
+fn unknown(code: &Code<'_>, files: &[FileId], name: &str, is_spelled: bool) -> miette::Report {
     let wanted = QualifiedName::parse(name).name().unwrap_or_default().to_lowercase();
     let typos = |entity: &Entity| strsim::osa_distance(&entity.name.to_lowercase(), &wanted);
     let most = wanted.len().div_ceil(4);
@@ -101,8 +106,7 @@ fn unknown(code: &Code<'_>, files: &[FileId], name: &str) -> miette::Report {
         names if names.is_empty() => "`lexi outline` lists what a file declares, and `lexi find` \
             searches by topic; fields, local variables and a library's names have no entity"
             .to_owned(),
-        // A name with a scope may be that of a field.
-        names if wanted.len() < name.len() => {
+        names if is_spelled => {
             format!("did you mean {names}? A field has no entity, but `lexi find` shows its lines")
         }
         names => format!("did you mean {names}?"),
