@@ -203,7 +203,12 @@ impl fmt::Display for FindReport {
         if let Some(text) = &self.absent {
             let others =
                 if self.results.is_empty() { "" } else { " These files have similar words:" };
-            let how = if text.chars().all(is_word_character) { " as a whole word" } else { "" };
+            let how = match text.starts_with(is_word_character) || text.ends_with(is_word_character)
+            {
+                true if text.chars().all(is_word_character) => " as a whole word",
+                true => " as whole words",
+                false => "",
+            };
             writeln!(f, "`{}` occurs nowhere{how}.{others}", printable(text))?;
         }
         // Beside the files that have the very text, those with similar words would only mislead.

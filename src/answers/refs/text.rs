@@ -43,6 +43,7 @@ fn write_symbol(f: &mut Formatter<'_>, symbol: &SymbolReport, is_from: bool) -> 
         write!(f, ", {} away", counted(*depth, "step"))?;
     }
     match (references.len(), references.iter().filter(|it| !it.certain).count()) {
+        (0, _) if !unread.is_empty() => write!(f, ": no reference found in code that lexi reads")?,
         (0, _) => write!(f, ": no reference found")?,
         (all, 0) => write!(f, ": {}", counted(all, "reference"))?,
         (all, uncertain) => write!(f, ": {}, {uncertain} uncertain", counted(all, "reference"))?,

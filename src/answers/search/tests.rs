@@ -200,7 +200,7 @@ fn what_occurs_nowhere_is_said_to() {
     for key in ["MYSQL_HOST", "MYSQL_"] {
         check_start(SETTINGS, key, &format!("`{key}` occurs nowhere as a whole word. {similar}"));
     }
-    let phrase = "`the URL of MySQL` occurs nowhere.";
+    let phrase = "`the URL of MySQL` occurs nowhere as whole words.";
     check_start(SETTINGS, "\"the URL of MySQL\"", &format!("{phrase} {similar}"));
     assert_eq!(find(SETTINGS, "zeppelin"), "`zeppelin` occurs nowhere as a whole word.\n");
     for present in ["mysql.mysql_url", "db/mysql.py:2", "the URL of MySQL", "urls"] {

@@ -109,3 +109,10 @@ fn imports_and_many_tests_are_not_quoted() {
       tests/test_bank.py: 1, 3, 4, 5, 6, 7, 8
     ");
 }
+
+#[test]
+fn a_name_that_only_unread_code_spells_is_not_called_unused() {
+    let fixture = "--- Cart.java\nclass Cart { void pay() {} }\n--- Till.scala\nval a = b.pay()\n";
+    let text = report(fixture, "pay", &Question::default()).unwrap().to_string();
+    assert!(text.contains("no reference found in code that lexi reads\n"), "{text}");
+}
