@@ -119,16 +119,3 @@ class Http {
     assert_eq!(refs(fixture, "Api.Request.size"), "Http.java:3:implements\nHttp.java:4:implements");
     assert_eq!(refs(fixture, "Http.Request.size"), "Http.java:6:call\n");
 }
-
-#[test]
-fn a_call_with_other_arguments_may_be_of_a_librarys_overload() {
-    let fixture = "
---- Limited.java
-class Limited extends java.io.InputStream {
-    public int read(byte[] to, int at, int most) { return 0; }
-    int all(byte[] to) { return read(to, 0, 9); }
-    int some(byte[] to) { return read(to); }
-}
-";
-    assert_eq!(refs(fixture, "Limited::read"), "Limited.java:3:call Limited.java:4:call?");
-}

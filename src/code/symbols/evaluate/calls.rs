@@ -5,7 +5,7 @@ use super::{Evaluator, extensions, library};
 use crate::code::FileId;
 use crate::code::symbols::Place;
 use crate::lang::references::{List, Name, Term, TermId};
-use crate::lang::{EntityKind, Family, Language};
+use crate::lang::{EntityKind, Family};
 
 /// The declarations that one use of a name is of.
 pub(super) struct Chosen {
@@ -21,12 +21,6 @@ pub(super) struct Signature<'a> {
     is_variadic: bool,
     pub result: TermId,
     bindings: Bindings<'a>,
-}
-
-impl Signature<'_> {
-    fn takes(&self, count: usize) -> bool {
-        count >= self.required && (count <= self.parameters.len() || self.is_variadic)
-    }
 }
 
 /// An overload that a call could be of.
@@ -80,9 +74,7 @@ impl<'a> Evaluator<'a> {
             return self.c_overload(places, arguments);
         }
         let has_overloads = (places.len() > 1
-            || places.first().is_some_and(|&it| {
-                self.has_unseen_overloads(it, bindings) || self.lacks_room_for(it, arguments)
-            }))
+            || places.first().is_some_and(|&it| self.has_unseen_overloads(it, bindings)))
             && self.family(places[0].file).is_some_and(Family::has_overloads)
             && places.iter().all(|&place| !self.kind(place).has_members());
         let Some((file, arguments)) = arguments.filter(|_| has_overloads) else {
@@ -148,19 +140,6 @@ impl<'a> Evaluator<'a> {
                 || self.symbols.name_of(place) == Name::of("constructor"))
     }
 
-    /// Whether a method takes another number of arguments, so that the call is of one which its
-    /// class inherits from a library. In Kotlin an override has defaults that it does not state.
-    fn lacks_room_for(&mut self, method: Place, arguments: Option<(FileId, List)>) -> bool {
-        let is_stated = matches!(
-            self.symbols.table_at(method).language,
-            Some(Language::Java | Language::CSharp)
-        ) && !self.symbols.declaration(method).is_extension;
-        let Some((file, arguments)) = arguments.filter(|_| is_stated) else { return false };
-        let (function, count) =
-            (self.definition(method), self.contents(file).references.list(arguments).len());
-        self.signature(&function).is_some_and(|signature| !signature.takes(count))
-    }
-
     /// A class may have the name of its base, in another package or inside another class.
     fn have_one_owner(&self, one: Place, other: Place) -> bool {
         let owner = |place| {
@@ -219,8 +198,8 @@ impl<'a> Evaluator<'a> {
     /// How each argument fits, and last whether no variadic parameter was needed. `None` if the
     /// call can't be of this function.
     fn fits(&mut self, signature: &Signature<'a>, arguments: &[Value<'a>]) -> Option<Vec<Fit>> {
-        let Signature { parameters, is_variadic, .. } = signature;
-        if !signature.takes(arguments.len()) {
+        let Signature { parameters, required, is_variadic, .. } = signature;
+        if arguments.len() < *required || arguments.len() > parameters.len() && !is_variadic {
             return None;
         }
         let mut fits = Vec::new();
